@@ -1,0 +1,34 @@
+// Parsing JSON that people hand us: bounded nesting, and errors that name the place.
+#pragma once
+
+#include <cstddef>
+#include <nlohmann/json_fwd.hpp>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace tickbench {
+
+struct JsonLimits {
+  std::size_t max_bytes;
+  std::size_t max_depth;
+};
+
+/// Parses one value. Errors read "name: line L, column C: cause".
+nlohmann::json parse_json(std::string_view text, const std::string& name, std::size_t max_depth);
+
+/// `read_text_file`, then `parse_json`.
+nlohmann::json read_json_file(const std::string& path, JsonLimits limits);
+
+/// The error "name: line L, column C: cause" for the byte at `offset`.
+std::runtime_error error_at(std::string_view text, std::size_t offset, const std::string& name,
+                            std::string_view cause);
+
+/// Rewords the message of a nlohmann/json parser that stopped after `bytes_read` bytes.
+std::runtime_error syntax_error(std::string_view text, std::size_t bytes_read,
+                                const std::string& name, std::string_view parser_message);
+
+/// The offset of the quote that closes the string opening at `quote`, or `text.size()`.
+std::size_t end_of_string(std::string_view text, std::size_t quote);
+
+}  // namespace tickbench
