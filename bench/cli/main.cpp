@@ -1,0 +1,34 @@
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <exception>
+
+int main(int argc, char** argv) {
+  constexpr int kBadUsage = 2;
+  CLI::App app{"Benchmarks task schedulers, and shows the order in which they run things.",
+               "tickbench"};
+  app.set_version_flag("--version", "tickbench " TICKBENCH_VERSION);
+  app.require_subcommand(0, 1);
+  app.footer(
+      "Examples:\n"
+      "  tickbench run --quick\n"
+      "  tickbench report tickbench-results.json --format html --out report.html\n"
+      "  tickbench compare before.json after.json\n"
+      "  tickbench trace scenario.json --explain\n\n"
+      "Exit status: 0 fine, 1 a regression, mismatch or failed benchmark, 2 bad usage or input.");
+
+  int exit_status = 0;
+
+  try {
+    app.parse(argc, argv);
+    if (app.get_subcommands().empty()) {
+      std::fputs(app.help().c_str(), stderr);
+      return kBadUsage;
+    }
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "tickbench: %s\n", error.what());
+    return kBadUsage;
+  }
+  return exit_status;
+}

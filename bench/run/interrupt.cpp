@@ -1,0 +1,26 @@
+#include "run/interrupt.hpp"
+
+#include <cstddef>
+
+namespace tickbench {
+namespace {
+
+volatile std::sig_atomic_t caught_signal = 0;
+
+}  // namespace
+
+InterruptGuard::InterruptGuard() {
+  struct sigaction action {};
+  action.sa_handler = [](int signal) { caught_signal = signal; };
+  action.sa_flags = SA_RESTART;
+  for (std::size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], &action, &previous_[i]);
+}
+
+InterruptGuard::~InterruptGuard() {
+  for (std::size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], &previous_[i], nullptr);
+  caught_signal = 0;
+}
+
+int interrupting_signal() { return caught_signal; }
+
+}  // namespace tickbench

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <array>
+#include <csignal>
+
+namespace tickbench {
+
+/// While one lives, Ctrl-C, SIGTERM and SIGHUP set a flag instead of ending the program, so that
+/// it can stop its child process and save what it has.
+class InterruptGuard {
+ public:
+  InterruptGuard();
+  InterruptGuard(const InterruptGuard&) = delete;
+  InterruptGuard& operator=(const InterruptGuard&) = delete;
+  ~InterruptGuard();
+
+ private:
+  static constexpr std::array kSignals{SIGINT, SIGTERM, SIGHUP};
+  std::array<struct sigaction, kSignals.size()> previous_{};
+};
+
+/// The signal that the living guard has caught, or 0.
+int interrupting_signal();
+
+}  // namespace tickbench
