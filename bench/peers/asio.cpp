@@ -1,0 +1,181 @@
+#include <utility>  // Asio 1.22 uses std::exchange without including this.
+
+#include <array>
+#include <asio/awaitable.hpp>
+#include <asio/basic_waitable_timer.hpp>
+#include <asio/co_spawn.hpp>
+#include <asio/executor_work_guard.hpp>
+#include <asio/io_context.hpp>
+#include <asio/ip/tcp.hpp>
+#include <asio/post.hpp>
+#include <asio/use_awaitable.hpp>
+#include <asio/version.hpp>
+#include <deque>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "peers/handler_pool.hpp"
+#include "peers/small_task.hpp"
+#include "workloads/suite.hpp"
+
+namespace tickbench {
+namespace {
+
+// The concrete executor throughout: the default, any_io_executor, is type-erased and slower.
+using Executor = asio::io_context::executor_type;
+
+class Context {
+ public:
+  void run() {
+    io_.restart();
+    io_.run();
+  }
+  void stop() { io_.stop(); }
+
+ protected:
+  explicit Context(int concurrency_hint) : io_(concurrency_hint) {}
+
+  HandlerPool pool_;  // Outlives the handlers that the context destroys.
+  asio::io_context io_;
+};
+
+/// For one thread, with locking off.
+class Asio : public Context {
+ public:
+  static constexpr Traits kTraits{.unordered_timers = true};
+
+  Asio() : Context(ASIO_CONCURRENCY_HINT_UNSAFE) {}
+  Asio(const Asio&) = delete;
+  Asio& operator=(const Asio&) = delete;
+  ~Asio() {
+    for (Reader& reader : readers_) reader.socket.release();
+  }
+
+  void turn() {
+    io_.restart();
+    io_.poll();
+  }
+  // From a handler, a post goes to a private queue, with no atomic operation.
+  void run_inside(auto script) {
+    next_tick(script);
+    run();
+  }
+
+  template <class F>
+  void next_tick(F task) {
+    asio::execution::execute(
+        asio::require(io_.get_executor(), asio::execution::blocking.never,
+                      asio::execution::relationship.continuation,
+                      asio::execution::allocator(HandlerAllocator<void>(&pool_))),
+        std::move(task));
+  }
+  void queue_microtask(auto task) { next_tick(task); }
+  void set_immediate(auto task) { next_tick(task); }
+
+  using Loop = Asio;
+  using Coroutine = asio::awaitable<void, Executor>;
+  Executor settled() { return io_.get_executor(); }
+  static Coroutine hop(const Executor& executor) {
+    return asio::post(executor, asio::use_awaitable_t<Executor>());
+  }
+  void spawn(Coroutine coroutine) {
+    asio::co_spawn(io_.get_executor(), std::move(coroutine), [](const std::exception_ptr& error) {
+      if (error) std::rethrow_exception(error);
+    });
+  }
+
+  void reserve_timers(std::size_t count) {
+    timers_.reserve(count);
+    while (timers_.size() < count) timers_.push_back({Clock(io_.get_executor()), {}, {}});
+  }
+  void start_timer(std::size_t number, auto task, Milliseconds delay, Milliseconds period = {}) {
+    timers_[number].task = SmallTask(task);
+    timers_[number].period = period;
+    restart_timer(number, delay);
+  }
+  void start_interval(std::size_t number, auto task, Milliseconds period) {
+    start_timer(number, task, period, period);
+  }
+  void restart_timer(std::size_t number, Milliseconds delay) { arm(timers_[number], delay); }
+  void stop_timer(std::size_t number) {
+    timers_[number].period = {};
+    timers_[number].clock.cancel();
+  }
+
+  void on_data(int socket, auto on_bytes) {
+    read(readers_.emplace_back(
+        Reader{Socket(io_.get_executor(), asio::ip::tcp::v4(), socket), on_bytes, {}}));
+  }
+
+ private:
+  using Clock = asio::basic_waitable_timer<std::chrono::steady_clock,
+                                           asio::wait_traits<std::chrono::steady_clock>, Executor>;
+  using Socket = asio::basic_stream_socket<asio::ip::tcp, Executor>;
+
+  struct Timer {
+    Clock clock;
+    SmallTask task;
+    Milliseconds period;
+  };
+
+  struct Reader {
+    Socket socket;
+    std::function<void(std::string_view)> on_bytes;
+    std::array<char, 256> buffer;
+  };
+
+  template <class F>
+  PooledHandler<F> pooled(F handler) {
+    return {&pool_, handler};
+  }
+
+  void arm(Timer& timer, Milliseconds delay) {
+    timer.clock.expires_after(delay);
+    timer.clock.async_wait(pooled([this, &timer](asio::error_code cancelled) {
+      if (cancelled) return;
+      timer.task();
+      if (timer.period != Milliseconds{}) arm(timer, timer.period);
+    }));
+  }
+
+  void read(Reader& reader) {
+    reader.socket.async_read_some(asio::buffer(reader.buffer),
+                                  pooled([this, &reader](asio::error_code error, std::size_t size) {
+                                    if (error) return;
+                                    reader.on_bytes({reader.buffer.data(), size});
+                                    read(reader);
+                                  }));
+  }
+
+  std::vector<Timer> timers_;
+  std::deque<Reader> readers_;
+};
+
+/// Run by one thread and posted to by others. The pool is not for sharing, so Asio allocates.
+class SharedAsio : public Context {
+ public:
+  struct Remote {
+    Executor executor;
+    void post(auto task) { asio::post(executor, task); }
+  };
+
+  SharedAsio() : Context(1) {}
+  Remote remote() { return {io_.get_executor()}; }
+
+ private:
+  asio::executor_work_guard<Executor> keep_running_{io_.get_executor()};
+};
+
+}  // namespace
+}  // namespace tickbench
+
+int main(int argc, char** argv) {
+  using namespace tickbench;
+  add_context("version_asio", std::to_string(ASIO_VERSION / 100000) + '.' +
+                                  std::to_string(ASIO_VERSION / 100 % 1000) + '.' +
+                                  std::to_string(ASIO_VERSION % 100));
+  add_subject<Asio>("asio");
+  add_threads<SharedAsio>("asio");
+  return run_benchmarks(argc, argv);
+}

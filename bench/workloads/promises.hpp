@@ -1,0 +1,137 @@
+// Throughput of promises.
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+#include "workloads/subject.hpp"
+#include "workloads/trial.hpp"
+
+namespace tickbench {
+
+/// Times `script(subject, check, count)` and the jobs that it queues, which report 0 to count - 1.
+template <HasPromises S, class Script>
+void time_promises(Trial& trial, Script script) {
+  const std::uint32_t count = trial.size();
+  SequenceCheck check;
+  S subject;
+  trial.time(count, [&] {
+    script(subject, check, count);
+    subject.run();
+    return check.finish(count);
+  });
+}
+
+template <HasPromises S>
+void build_then_chain(S& subject, SequenceCheck& check, std::uint32_t count) {
+  auto last = subject.resolve(std::uint32_t{0});
+  for (std::uint32_t link = 0; link < count; ++link) {
+    last = last.then([&check](std::uint32_t id) {
+      check.note(id);
+      return id + 1;
+    });
+  }
+}
+
+template <HasPromises S>
+void then_chain(Trial& trial) {
+  time_promises<S>(trial, build_then_chain<S>);
+}
+
+template <HasPromises S>
+void then_fanout(Trial& trial) {
+  time_promises<S>(trial, [](S& subject, SequenceCheck& check, std::uint32_t count) {
+    for (std::uint32_t id = 0; id < count; ++id) {
+      subject.resolve(id).then([&check](std::uint32_t value) { check.note(value); });
+    }
+  });
+}
+
+/// Every handler waits on one promise.
+template <HasPromises S>
+void promise_handlers(Trial& trial) {
+  time_promises<S>(trial, [](S& subject, SequenceCheck& check, std::uint32_t count) {
+    auto [promise, resolver] = subject.template with_resolvers<std::uint32_t>();
+    for (std::uint32_t id = 0; id < count; ++id) {
+      promise.then([&check, id](std::uint32_t zero) { check.note(id + zero); });
+    }
+    resolver.resolve(std::uint32_t{0});
+  });
+}
+
+/// Each rejection passes a link that has no handler for it, and is then caught.
+template <HasPromises S>
+void promise_reject(Trial& trial) {
+  const auto error = std::make_exception_ptr(std::runtime_error("rejected on purpose"));
+  time_promises<S>(trial, [&error](S& subject, SequenceCheck& check, std::uint32_t count) {
+    for (std::uint32_t id = 0; id < count; ++id) {
+      subject.template reject<std::uint32_t>(error)
+          .then([](std::uint32_t) {})
+          .catch_error([&check, id](const std::exception_ptr&) { check.note(id); });
+    }
+  });
+}
+
+template <HasPromises S>
+auto resolved_promises(S& subject, std::uint32_t count) {
+  std::vector<decltype(subject.resolve(count))> promises;
+  promises.reserve(count);
+  for (std::uint32_t id = 0; id < count; ++id) promises.push_back(subject.resolve(id));
+  return promises;
+}
+
+template <HasPromises S>
+void promise_all(Trial& trial) {
+  time_promises<S>(trial, [](S& subject, SequenceCheck& check, std::uint32_t count) {
+    subject.all(resolved_promises(subject, count)).then([&check](const auto& ids) {
+      for (const std::uint32_t id : ids) check.note(id);
+    });
+  });
+}
+
+template <HasPromises S>
+void promise_all_settled(Trial& trial) {
+  time_promises<S>(trial, [](S& subject, SequenceCheck& check, std::uint32_t count) {
+    subject.all_settled(resolved_promises(subject, count)).then([&check](const auto& outcomes) {
+      for (const auto& outcome : outcomes) check.note(outcome.value.value());
+    });
+  });
+}
+
+/// race or any, which the first promise must win.
+template <HasPromises S, bool Race>
+void promise_first(Trial& trial) {
+  const std::uint32_t count = trial.size();
+  SequenceCheck check;
+  S subject;
+  trial.time(count, [&] {
+    auto inputs = resolved_promises(subject, count);
+    auto first = Race ? subject.race(std::move(inputs)) : subject.any(std::move(inputs));
+    first.then([&check](std::uint32_t id) { check.note(id); });
+    subject.run();
+    return check.finish(1);
+  });
+}
+
+template <HasPromises S>
+struct NestedCalls {
+  using Loop = typename S::Loop;
+  using Id = decltype(std::declval<S>().resolve(std::uint32_t{}));
+
+  static Id inner(Loop& /*loop*/, std::uint32_t id) { co_return id; }
+  static Id middle(Loop& loop, std::uint32_t id) { co_return co_await inner(loop, id); }
+  static typename S::Coroutine outer(Loop& loop, SequenceCheck& check, std::uint32_t count) {
+    for (std::uint32_t id = 0; id < count; ++id) check.note(co_await middle(loop, id));
+  }
+};
+
+/// Awaits a coroutine that awaits another.
+template <HasPromises S>
+void await_nested(Trial& trial) {
+  time_promises<S>(trial, NestedCalls<S>::outer);
+}
+
+}  // namespace tickbench

@@ -1,0 +1,178 @@
+// What the workloads ask of a subject: a thin adapter around one scheduler. Only run() is required.
+// A subject gets the workloads whose concepts it meets.
+#pragma once
+
+#include <chrono>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <utility>
+
+#include "workloads/checks.hpp"
+
+namespace tickbench {
+
+using Milliseconds = std::chrono::milliseconds;
+
+/// run() returns once no work is left.
+template <class S>
+concept Subject = std::default_initializable<S> && requires(S subject) {
+  subject.run();
+};
+
+/// How a subject departs from our promises. It may have a `static constexpr Traits kTraits`.
+struct Traits {
+  bool newest_first = false;         ///< A burst runs backwards, so it is submitted backwards.
+  bool unordered_timers = false;     ///< Equal deadlines fire in any order.
+  bool unordered_intervals = false;  ///< A late interval catches up, and may overtake others.
+  std::string_view weaker_order{};   ///< Marks the burst rows, with this reason.
+  std::string_view weaker_timing{};  ///< Marks the timer rows, with this reason.
+};
+
+template <class S>
+inline constexpr Traits kTraitsOf{};
+template <class S>
+requires requires { S::kTraits; }
+inline constexpr Traits kTraitsOf<S> = S::kTraits;
+
+// The lanes through which a callback can be deferred.
+
+struct NextTick {
+  template <class S, class F>
+  static auto defer(S& subject, F&& task) -> decltype(subject.next_tick(std::forward<F>(task))) {
+    return subject.next_tick(std::forward<F>(task));
+  }
+};
+
+struct Microtask {
+  template <class S, class F>
+  static auto defer(S& subject, F&& task)
+      -> decltype(subject.queue_microtask(std::forward<F>(task))) {
+    return subject.queue_microtask(std::forward<F>(task));
+  }
+};
+
+struct Then {
+  template <class S, class F>
+  static auto defer(S& subject, F&& task)
+      -> decltype(subject.resolve().then(std::forward<F>(task))) {
+    return subject.resolve().then(std::forward<F>(task));
+  }
+};
+
+/// Set from a callback, it waits for the loop's next turn.
+struct Immediate {
+  template <class S, class F>
+  static auto defer(S& subject, F&& task)
+      -> decltype(subject.set_immediate(std::forward<F>(task))) {
+    return subject.set_immediate(std::forward<F>(task));
+  }
+};
+
+struct Message {
+  template <class S, class F>
+  static auto defer(S& subject, F&& task) -> decltype(subject.post_message(std::forward<F>(task))) {
+    return subject.post_message(std::forward<F>(task));
+  }
+};
+
+template <class S, class Lane>
+concept Defers = Subject<S> && requires(S subject) {
+  Lane::defer(subject, Step<>{});
+};
+
+template <class S>
+concept ClearsImmediates = Subject<S> && requires(S subject) {
+  subject.clear(subject.set_immediate(Step<>{}));
+};
+
+/// Timers are numbered, so that a subject with caller-owned handles can make them beforehand.
+/// turn() makes one turn of the loop without waiting.
+template <class S>
+concept HasTimers = Subject<S> && requires(S subject, std::size_t number, Milliseconds delay) {
+  subject.reserve_timers(number);
+  subject.start_timer(number, Step<>{}, delay);
+  subject.start_interval(number, Step<>{}, delay);
+  subject.stop_timer(number);
+  subject.turn();
+};
+
+template <class S>
+concept RestartsTimers = HasTimers<S> && requires(S subject, std::size_t number) {
+  subject.restart_timer(number, Milliseconds{});
+};
+
+/// The promises of tick::NodeLoop.
+template <class S>
+concept HasPromises = Defers<S, Then>;
+
+/// on_data(socket, f) calls f with the bytes of each read, for as long as the subject lives.
+/// stop(), from a callback, makes run() return although work is left.
+template <class S>
+concept ReadsSockets = Subject<S> && requires(S subject, void (*on_bytes)(std::string_view)) {
+  subject.on_data(0, on_bytes);
+  subject.stop();
+};
+
+/// Each remote serves one other thread, and keeps run() going until stop().
+template <class S>
+concept HasRemotes = Subject<S> && requires(S subject) {
+  subject.remote().post(Step<>{});
+  subject.stop();
+};
+
+// Optional members, which let a subject take its fastest path.
+
+/// At most `count` deferred callbacks, of at most `bytes` each, are alive at a time.
+template <Subject S>
+void reserve_tasks(S& subject, std::size_t count, std::size_t bytes) {
+  if constexpr (requires { subject.reserve_tasks(count, bytes); }) {
+    subject.reserve_tasks(count, bytes);
+  }
+}
+
+/// Many timers will have this delay.
+template <HasTimers S>
+void expect_delay(S& subject, Milliseconds delay) {
+  if constexpr (requires { subject.expect_delay(delay); }) subject.expect_delay(delay);
+}
+
+/// Calls `script` and runs what it scheduled: from inside the loop, if the subject prefers that.
+template <Subject S, std::invocable Script>
+void run_script(S& subject, Script script) {
+  if constexpr (requires { subject.run_inside(script); }) {
+    subject.run_inside(script);
+  } else {
+    script();
+    subject.run();
+  }
+}
+
+/// Sets timers that nobody will clear, which takes no handles where the subject owns its timers.
+template <HasTimers S>
+class Timeouts {
+ public:
+  Timeouts(S& subject, std::size_t count, Milliseconds delay) : subject_(subject), delay_(delay) {
+    if constexpr (!kOwnsTimers) subject.reserve_timers(count);
+    expect_delay(subject, delay);
+  }
+
+  template <std::invocable F>
+  void set(std::size_t number, F task) const {
+    if constexpr (kOwnsTimers) {
+      subject_.set_timeout(task, delay_);
+    } else {
+      subject_.start_timer(number, task, delay_);
+    }
+  }
+
+ private:
+  static constexpr bool kOwnsTimers = requires(S subject) {
+    subject.set_timeout(Step<>{}, Milliseconds{});
+  };
+  S& subject_;
+  Milliseconds delay_;
+};
+
+}  // namespace tickbench

@@ -1,0 +1,148 @@
+// What a burst is made of. A shape's fill(defer, count) calls defer(place, make) for each task,
+// where make(id) gives the closure; finish(count) then says whether all ran in order.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "workloads/checks.hpp"
+#include "workloads/inputs.hpp"
+
+namespace tickbench {
+
+/// Closures of one type, each made by Task::make(check, id).
+template <class Task>
+struct OneType : SequenceCheck {
+  static constexpr std::size_t kBytes = sizeof(Task);
+
+  void fill(auto defer, std::uint32_t count) {
+    for (std::uint32_t place = 0; place < count; ++place) {
+      defer(place, [this](std::uint64_t id) { return Task::make(this, id); });
+    }
+  }
+};
+
+/// Each Kind does different arithmetic, or the compiler would merge their code into one.
+template <std::size_t Kind, bool OutOfLine = false>
+struct KindOfStep {
+  SequenceCheck* check;
+  std::uint64_t shifted_id;
+
+  static KindOfStep make(SequenceCheck* check, std::uint64_t id) { return {check, id + Kind}; }
+  void operator()() const {
+    if constexpr (OutOfLine) {
+      note_out_of_line(*check, shifted_id - Kind);
+    } else {
+      check->note(shifted_id - Kind);
+    }
+  }
+};
+
+using PlainTasks = OneType<KindOfStep<0>>;
+
+template <std::size_t Kinds, bool OutOfLine = false>
+struct TypesInTurn : SequenceCheck {
+  static constexpr std::size_t kBytes = PlainTasks::kBytes;
+
+  void fill(auto defer, std::uint32_t count) {
+    for (std::uint32_t place = 0; place < count;) {
+      [&]<std::size_t... Kind>(std::index_sequence<Kind...>) {
+        ((defer(place, [this](auto id) { return KindOfStep<Kind, OutOfLine>::make(this, id); }),
+          ++place < count) &&
+         ...);
+      }
+      (std::make_index_sequence<Kinds>());
+    }
+  }
+};
+
+template <std::size_t Kinds>
+class TypesAtRandom : public SequenceCheck {
+ public:
+  static constexpr std::size_t kBytes = PlainTasks::kBytes;
+
+  void fill(auto defer, std::uint32_t count) {
+    std::uint16_t draw = next_draw_;
+    for (std::uint32_t place = 0; place < count; ++place) {
+      [&]<std::size_t... Kind>(std::uint32_t kind, std::index_sequence<Kind...>) {
+        ((kind == Kind &&
+          (defer(place, [this](auto id) { return KindOfStep<Kind>::make(this, id); }), true)) ||
+         ...);
+      }
+      (kinds_[draw++], std::make_index_sequence<Kinds>());
+    }
+    next_draw_ = draw;
+  }
+
+ private:
+  // Each batch goes on where the last stopped: a branch predictor would learn a short one by heart.
+  std::vector<std::uint32_t> kinds_ = random_numbers(std::size_t{UINT16_MAX} + 1, Kinds);
+  std::uint16_t next_draw_ = 0;
+};
+
+/// Tasks without captures are all alike and have no order, so they are counted.
+struct EmptyTasks {
+  static constexpr std::size_t kBytes = 1;
+  static inline std::uint64_t ran = 0;
+
+  struct Task {
+    void operator()() const { ++ran; }
+  };
+  static void fill(auto defer, std::uint32_t count) {
+    for (std::uint32_t place = 0; place < count; ++place) defer(place, [](auto) { return Task{}; });
+  }
+  static bool finish(std::uint64_t count) { return std::exchange(ran, 0) == count; }
+};
+
+template <std::size_t Bytes>
+struct LargeStep {
+  SequenceCheck* check;
+  std::array<std::uint64_t, Bytes / sizeof(std::uint64_t) - 1> ids;
+
+  static LargeStep make(SequenceCheck* check, std::uint64_t id) {
+    LargeStep step;
+    step.check = check;
+    step.ids.fill(id);
+    return step;
+  }
+  void operator()() const { check->note(ids.front() & ids.back()); }
+};
+
+/// Owns a string short enough to need no allocation, which would hide the scheduler.
+struct StringStep {
+  SequenceCheck* check;
+  std::uint64_t shifted_id;
+  std::string text;
+
+  static StringStep make(SequenceCheck* check, std::uint64_t id) { return {check, id + 4, "tick"}; }
+  void operator()() const { check->note(shifted_id - text.size()); }
+};
+
+/// Tasks that share ownership of their check. One that is never destroyed fails the batch too.
+class SharingTasks {
+  struct Task {
+    std::shared_ptr<SequenceCheck> check;
+    std::uint64_t id;
+    void operator()() const { check->note(id); }
+  };
+
+ public:
+  static constexpr std::size_t kBytes = sizeof(Task);
+
+  void fill(auto defer, std::uint32_t count) {
+    for (std::uint32_t place = 0; place < count; ++place) {
+      defer(place, [this](std::uint64_t id) { return Task{check_, id}; });
+    }
+  }
+  bool finish(std::uint64_t count) { return check_->finish(count) && check_.use_count() == 1; }
+
+ private:
+  std::shared_ptr<SequenceCheck> check_ = std::make_shared<SequenceCheck>();
+};
+
+}  // namespace tickbench

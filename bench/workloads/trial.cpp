@@ -1,0 +1,130 @@
+#include "workloads/trial.hpp"
+
+#include <benchmark/benchmark.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <optional>
+#include <stdexcept>
+#include <vector>
+
+#include "workloads/allocations.hpp"
+#include "workloads/catalog.hpp"
+
+namespace tickbench {
+namespace {
+
+struct Row {
+  std::string workload;
+  std::string subject;
+  void (*body)(Trial&);
+};
+
+std::vector<Row>& rows() {
+  static std::vector<Row> added;
+  return added;
+}
+
+bool any_row_failed = false;
+
+void run_checked(const Trial::Batch& batch) {
+  if (!batch()) throw std::runtime_error("tasks were lost, repeated or reordered");
+}
+
+Scale scale_from_environment() {
+  const char* name = std::getenv(kScaleVariable);
+  if (name == nullptr) return Scale::normal;
+  const auto* found = std::ranges::find(kScaleNames, name);
+  if (found == kScaleNames.end()) {
+    throw std::invalid_argument(std::string(kScaleVariable) + " must be quick, normal or wide");
+  }
+  return static_cast<Scale>(found - kScaleNames.begin());
+}
+
+void register_size(const Row& row, std::uint32_t size) {
+  // A failure sticks: Google Benchmark crashes if a good repetition follows a failed one.
+  auto run = [body = row.body, size,
+              failure = std::optional<std::string>()](benchmark::State& state) mutable {
+    try {
+      Trial trial(state, size);
+      if (!failure) body(trial);
+    } catch (const std::exception& error) {
+      failure = error.what();
+      any_row_failed |= !failure->starts_with(kSkippedPrefix);
+    }
+    if (failure) state.SkipWithError(failure->c_str());
+  };
+  benchmark::RegisterBenchmark(row_name(row.workload, row.subject, size).c_str(), run);
+}
+
+void register_rows() {
+  const Scale scale = scale_from_environment();
+  for (const Row& row : rows()) {
+    if (row.subject.empty() || row.subject.find_first_of("/\n") != std::string::npos) {
+      throw std::invalid_argument("a subject needs a one-line name with no '/': " + row.subject);
+    }
+    const Workload* workload = find_workload(row.workload);
+    const Sizes sizes = workload == kWorkloads.end() ? Sizes::few_batches : workload->sizes;
+    for (const std::uint32_t size : sizes_of(sizes, row.subject, scale)) register_size(row, size);
+  }
+}
+
+}  // namespace
+
+void Trial::time(std::uint64_t operations, const Batch& batch) {
+  run_checked(batch);
+  std::uint64_t allocations = 0;
+  for ([[maybe_unused]] auto iteration : state_) {
+    const std::uint64_t before = thread_allocations;
+    run_checked(batch);
+    allocations += thread_allocations - before;
+  }
+  counter("ops", static_cast<double>(operations));
+  if (counts_allocations()) {
+    counter("allocs_per_op", static_cast<double>(allocations) / static_cast<double>(operations) /
+                                 static_cast<double>(state_.iterations()));
+  }
+}
+
+void Trial::time_cold(std::uint64_t operations, const Batch& batch) {
+  for ([[maybe_unused]] auto iteration : state_) run_checked(batch);
+  counter("ops", static_cast<double>(operations));
+}
+
+void Trial::counter(const std::string& name, double value) { state_.counters[name] = value; }
+
+void Trial::label(std::string_view text) { state_.SetLabel(std::string(text)); }
+
+void Trial::weaker(std::string_view reason) {
+  if (!reason.empty()) label(std::string("weaker: ").append(reason));
+}
+
+void Trial::skip(const std::string& reason) {
+  throw std::runtime_error(std::string(kSkippedPrefix) + reason);
+}
+
+void add_row(std::string_view workload, std::string_view subject, void (*body)(Trial&)) {
+  rows().push_back({std::string(workload), std::string(subject), body});
+}
+
+void add_context(const std::string& key, const std::string& value) {
+  benchmark::AddCustomContext(key, value);
+}
+
+int run_benchmarks(int argc, char** argv) {
+  constexpr int kBadUsage = 2;
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return kBadUsage;
+  try {
+    register_rows();
+  } catch (const std::invalid_argument& error) {
+    std::fprintf(stderr, "%s: %s\n", argv[0], error.what());
+    return kBadUsage;
+  }
+  const std::size_t matched = benchmark::RunSpecifiedBenchmarks();
+  benchmark::Shutdown();
+  if (matched == 0) return kBadUsage;
+  return any_row_failed ? 1 : 0;
+}
+
+}  // namespace tickbench

@@ -1,0 +1,52 @@
+// What a workload sees of the harness. Google Benchmark stays behind it, in trial.cpp.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace benchmark {
+class State;
+}
+
+namespace tickbench {
+
+/// One measurement of one row. An exception that leaves a workload fails the row.
+class Trial {
+ public:
+  /// Does the work once, and says whether every task ran, in the right order.
+  using Batch = std::function<bool()>;
+
+  Trial(benchmark::State& state, std::uint32_t size) : state_(state), size_(size) {}
+
+  std::uint32_t size() const { return size_; }
+
+  /// Runs one batch to warm up, then times batches and counts their heap allocations.
+  void time(std::uint64_t operations, const Batch& batch);
+  /// Times batches from the first one on.
+  void time_cold(std::uint64_t operations, const Batch& batch);
+
+  void counter(const std::string& name, double value);
+  void label(std::string_view text);
+  /// Marks the row as promising less than ours, unless `reason` is empty.
+  void weaker(std::string_view reason);
+  /// For a workload that sleeps, so that its real time says little.
+  void judge_by_cpu_time() { counter("cpu_timed", 1); }
+  [[noreturn]] static void skip(const std::string& reason);
+
+ private:
+  benchmark::State& state_;
+  std::uint32_t size_;
+};
+
+/// Registers `workload/subject/size` for each size that the catalog gives the workload.
+void add_row(std::string_view workload, std::string_view subject, void (*body)(Trial&));
+
+/// Saves a fact, such as a version, in the context of the results.
+void add_context(const std::string& key, const std::string& value);
+
+/// The rest of main(). Takes Google Benchmark's flags; returns 1 if a row failed, 2 for bad usage.
+int run_benchmarks(int argc, char** argv);
+
+}  // namespace tickbench
