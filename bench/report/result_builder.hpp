@@ -1,0 +1,49 @@
+// Gathers the rows of a result file, in any order, into benchmarks.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "report/results.hpp"
+
+namespace tickbench {
+
+/// One element of "benchmarks", as written.
+struct ResultRow {
+  std::string name, run_name, run_type, aggregate_name, time_unit, label, message;
+  std::optional<double> real_time, cpu_time;
+  double process = 0, family = 0, instance = 0;
+  bool failed = false, skipped = false;
+  std::vector<std::pair<std::string, double>> counters;
+};
+
+class ResultBuilder {
+ public:
+  explicit ResultBuilder(ResultFile& file) : file_(file) {}
+
+  /// `run` counts the JSON documents before this row's. Throws std::invalid_argument on nonsense.
+  void add(ResultRow row, std::size_t run);
+  void finish();
+
+ private:
+  /// Where a benchmark's readings came from; a better source replaces a worse one.
+  enum class Source { none, mean, median, repetitions };
+
+  std::size_t locate(const ResultRow& row, std::size_t process);
+
+  ResultFile& file_;
+  std::vector<Source> sources_;
+  std::map<std::pair<std::size_t, double>, std::size_t> processes_;
+  std::unordered_map<std::string, std::vector<std::size_t>> by_name_;
+  // Namesakes are told apart by their indexes, which mean something only within one process.
+  // Both maps are keyed by the first benchmark of the name, then the process.
+  std::map<std::tuple<std::size_t, std::size_t, double, double>, std::size_t> occurrences_;
+  std::map<std::pair<std::size_t, std::size_t>, std::size_t> namesakes_;
+};
+
+}  // namespace tickbench

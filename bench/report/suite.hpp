@@ -1,0 +1,97 @@
+// The rows of a file that follow tickbench's naming, `workload/subject/size`, arranged as contests.
+#pragma once
+
+#include <concepts>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "report/results.hpp"
+
+namespace tickbench {
+
+inline constexpr std::string_view kDefaultSubject = "tick.node.ring";
+
+/// Decides which figure ranks the subjects.
+enum class Kind {
+  throughput,  ///< Nanoseconds per operation.
+  latency,     ///< Median latency.
+  load,        ///< Median latency, where the size is a percentage of the subject's capacity.
+  clamp,       ///< Nanoseconds per chained timer.
+  memory,      ///< Bytes.
+};
+
+/// One subject's result for one workload and size. Points into its ResultFile.
+struct Entry {
+  const Benchmark* benchmark;
+  std::string subject;
+  double figure;  ///< Lower is better.
+  std::optional<double> spread;
+
+  bool is_ours() const { return subject.starts_with("tick."); }
+  /// The loop and the queue of `tick.<loop>.<queue>`; empty for any other subject.
+  std::string_view loop() const;
+  std::string_view queue() const;
+  /// Whether the subject promises less than we do, such as no order or early timers.
+  bool is_weaker() const { return benchmark->label.starts_with("weaker: "); }
+  bool is_rival() const { return !is_ours() && !is_weaker(); }
+};
+
+struct Contest {
+  std::vector<Entry> entries;
+
+  const Entry* find(std::string_view subject) const;
+
+  template <std::predicate<const Entry&> Predicate>
+  const Entry* best(Predicate is_eligible) const {
+    const Entry* winner = nullptr;
+    for (const Entry& entry : entries) {
+      if (std::invoke(is_eligible, entry) && (!winner || entry.figure < winner->figure)) {
+        winner = &entry;
+      }
+    }
+    return winner;
+  }
+
+  /// The best peer that keeps the same promise.
+  const Entry* rival() const { return best(&Entry::is_rival); }
+  /// The loop and queue to recommend: the default, unless another is clearly better.
+  const Entry* pick() const;
+};
+
+/// How many times better `entry` is than `other`; nothing if either is missing or not positive.
+std::optional<double> advantage(const Entry* entry, const Entry* other);
+
+struct Workload {
+  std::string name;
+  Kind kind;
+  std::map<double, Contest> by_size;
+
+  /// The size that summaries quote: the best attended, and of those the nearest to 10,000.
+  const std::pair<const double, Contest>& headline() const;
+};
+
+struct Suite {
+  std::vector<Workload> workloads;
+  std::vector<const Benchmark*> others;  ///< Measured, but not named like ours.
+};
+
+/// Whether tickbench's naming and counters apply to this file.
+bool is_suite(const ResultFile& file);
+
+/// Leaves out failed and skipped benchmarks.
+Suite arrange(const ResultFile& file);
+
+/// What a suite's benchmark is judged by: real or CPU time, per operation.
+Series time_per_operation(const Benchmark& benchmark);
+
+/// The delay at each nesting level of a `clamp` entry, in nanoseconds.
+std::vector<double> nesting_delays(const Benchmark& benchmark);
+
+/// The spread of real time, or for a file of aggregates the standard deviation over the median.
+std::optional<double> time_spread(const Benchmark& benchmark);
+
+}  // namespace tickbench

@@ -1,0 +1,40 @@
+#include "report/summary.hpp"
+
+#include "report/files.hpp"
+#include "report/sections.hpp"
+
+namespace tickbench {
+namespace {
+
+constexpr std::size_t kMostDetailRowsOnScreen = 60;
+
+}  // namespace
+
+Document run_document(const ResultFile& file) {
+  const Suite suite = arrange(file);
+  Document document = summary_sections(suite);
+  document.add(problem_sections(file));
+  document.add(scoreboard_sections(suite));
+  document.add(detail_sections(suite));
+  return document;
+}
+
+void print_run_summary(std::string_view result_json) {
+  const ResultFile file = parse_results(std::string(result_json), "this run");
+  const Suite suite = arrange(file);
+  const TextStyle style = text_style_for("");
+  Document document = summary_sections(suite);
+  if (style.width == 0 || file.benchmarks.size() <= kMostDetailRowsOnScreen ||
+      document.sections().empty()) {
+    document.add(detail_sections(suite));
+  }
+  document.add(problem_sections(file));
+  if (const Document scoreboard = scoreboard_sections(suite); !scoreboard.sections().empty()) {
+    Section totals = scoreboard.sections().front();
+    totals.notes = {{"tickbench report FILE shows every size, subject and target.", Tone::muted}};
+    document.add(std::move(totals));
+  }
+  write_file("", render_text(document, style));
+}
+
+}  // namespace tickbench

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+
+#include "report/document.hpp"
+#include "report/results.hpp"
+
+namespace tickbench {
+
+/// Everything that one file says, answers first. The machine is `machine_section`'s to describe.
+Document run_document(const ResultFile& file);
+
+/// Prints the table that closes a run to standard output. On a terminal it leaves out details
+/// that would scroll the answers away.
+void print_run_summary(std::string_view result_json);
+
+}  // namespace tickbench
