@@ -2,6 +2,8 @@
 #include <cstdio>
 #include <exception>
 
+#include "cli/run_flags.hpp"
+
 int main(int argc, char** argv) {
   constexpr int kBadUsage = 2;
   CLI::App app{"Benchmarks task schedulers, and shows the order in which they run things.",
@@ -17,6 +19,8 @@ int main(int argc, char** argv) {
       "Exit status: 0 fine, 1 a regression, mismatch or failed benchmark, 2 bad usage or input.");
 
   int exit_status = 0;
+  tickbench::add_run(app, exit_status);
+  tickbench::add_list(app, exit_status);
 
   try {
     app.parse(argc, argv);

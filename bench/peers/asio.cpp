@@ -63,12 +63,12 @@ class Asio : public Context {
   }
 
   template <class F>
-  void next_tick(F task) {
+  void next_tick(F&& task) {
     asio::execution::execute(
         asio::require(io_.get_executor(), asio::execution::blocking.never,
                       asio::execution::relationship.continuation,
                       asio::execution::allocator(HandlerAllocator<void>(&pool_))),
-        std::move(task));
+        std::forward<F>(task));
   }
   void queue_microtask(auto task) { next_tick(task); }
   void set_immediate(auto task) { next_tick(task); }

@@ -45,8 +45,8 @@ class Libev {
     idles_.reserve(count, bytes, [](ev_idle* idle) { ev_idle_init(idle, nullptr); });
   }
   template <class F>
-  ev_idle* next_tick(F task) {
-    ev_idle* idle = idles_.store(std::move(task));
+  ev_idle* next_tick(F&& task) {
+    ev_idle* idle = idles_.store(std::forward<F>(task));
     idle->cb = [](struct ev_loop*, ev_idle* self, int) { Idles::run_and_destroy<F>(self); };
     ev_feed_event(loop_, idle, EV_CUSTOM);
     return idle;

@@ -123,8 +123,8 @@ class Libevent {
   }
 
   template <class F>
-  event* store_task(F task) {
-    return set_callback(tasks_.store(std::move(task)), [](int, short, void* self) {
+  event* store_task(F&& task) {
+    return set_callback(tasks_.store(std::forward<F>(task)), [](int, short, void* self) {
       Events::run_and_destroy<F>(static_cast<event*>(self));
     });
   }
@@ -138,7 +138,9 @@ class Libevent {
     for (const auto& [common_delay, timeout] : common_timeouts_) {
       if (common_delay == delay) return timeout;
     }
-    return {.tv_sec = delay.count() / 1000, .tv_usec = delay.count() % 1000 * 1000};
+    // The clock is cut to microseconds, so never firing early takes one more.
+    constexpr int kRoundUp = Flags == kPrecise ? 1 : 0;
+    return {.tv_sec = delay.count() / 1000, .tv_usec = delay.count() % 1000 * 1000 + kRoundUp};
   }
 
   LockedInbox<Libevent> inbox_;

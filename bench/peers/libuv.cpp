@@ -38,8 +38,8 @@ class Libuv {
     idles_.reserve(count, bytes, [this](uv_idle_t* idle) { uv_idle_init(&loop_, idle); });
   }
   template <class F>
-  uv_idle_t* set_immediate(F task) {
-    uv_idle_t* idle = idles_.store(std::move(task));
+  uv_idle_t* set_immediate(F&& task) {
+    uv_idle_t* idle = idles_.store(std::forward<F>(task));
     uv_idle_start(idle, [](uv_idle_t* self) {
       uv_idle_stop(self);
       Slots<uv_idle_t>::run_and_destroy<F>(self);

@@ -3,6 +3,8 @@
 #include <array>
 #include <new>
 #include <span>
+#include <thread>
+#include <type_traits>
 
 #include "peers/small_task.hpp"
 #include "workloads/suite.hpp"
@@ -10,14 +12,20 @@
 namespace tickbench {
 namespace {
 
-/// No loop, only a blocking queue: a token for each producer, and a consumer that takes batches.
+/// No loop, only a queue: a token for each producer, and a consumer that takes batches.
+template <bool Sleeps>
 class Moodycamel {
   struct LargeBlocks : moodycamel::ConcurrentQueueDefaultTraits {
     static constexpr std::size_t BLOCK_SIZE = 256;
   };
-  using Queue = moodycamel::BlockingConcurrentQueue<SmallTask, LargeBlocks>;
+  using Queue =
+      std::conditional_t<Sleeps, moodycamel::BlockingConcurrentQueue<SmallTask, LargeBlocks>,
+                         moodycamel::ConcurrentQueue<SmallTask, LargeBlocks>>;
 
  public:
+  static constexpr Traits kTraits{.weaker_waiting =
+                                      Sleeps ? "" : "never sleeps, so it burns a core while idle"};
+
   struct Remote {
     Queue* queue;
     moodycamel::ProducerToken token;
@@ -32,7 +40,13 @@ class Moodycamel {
   void run() {
     std::array<SmallTask, LargeBlocks::BLOCK_SIZE> batch;
     for (running_ = true; running_;) {
-      const std::size_t count = queue_.wait_dequeue_bulk(token_, batch.begin(), batch.size());
+      std::size_t count = 0;
+      if constexpr (Sleeps) {
+        count = queue_.wait_dequeue_bulk(token_, batch.begin(), batch.size());
+      } else {
+        count = queue_.try_dequeue_bulk(token_, batch.begin(), batch.size());
+        if (count == 0) std::this_thread::yield();
+      }
       for (const SmallTask& task : std::span(batch).first(count)) task();
     }
   }
@@ -48,6 +62,8 @@ class Moodycamel {
 }  // namespace tickbench
 
 int main(int argc, char** argv) {
-  tickbench::add_subject<tickbench::Moodycamel>("moodycamel");
-  return tickbench::run_benchmarks(argc, argv);
+  using namespace tickbench;
+  add_subject<Moodycamel<true>>("moodycamel");
+  add_subject<Moodycamel<false>>("moodycamel.spinning");
+  return run_benchmarks(argc, argv);
 }

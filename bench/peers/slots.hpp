@@ -44,7 +44,7 @@ class Slots {
 
   template <class F>
   static void run_and_destroy(Handle* handle) {
-    F* task = closure<F>(handle);
+    auto* task = closure<std::decay_t<F>>(handle);
     (*task)();
     std::destroy_at(task);
   }

@@ -53,6 +53,7 @@ class Capture {
 class ChildSignal {
  public:
   ChildSignal() {
+    std::signal(SIGCHLD, SIG_DFL);  // Inherited as ignored, it would lose every exit status.
     sigemptyset(&child_);
     sigaddset(&child_, SIGCHLD);
     pthread_sigmask(SIG_BLOCK, &child_, &previous_);

@@ -18,8 +18,8 @@ constexpr std::uint64_t turn_of(std::uint32_t place, std::uint32_t count) {
 
 template <Subject S>
 void label_order(Trial& trial) {
-  if (kTraitsOf<S>.newest_first) trial.label("runs newest first");
   trial.weaker(kTraitsOf<S>.weaker_order);
+  if (kTraitsOf<S>.newest_first) trial.label("runs newest first");
 }
 
 template <class Lane, Defers<Lane> S, class Shape>

@@ -1,4 +1,4 @@
-// Seeded inputs, the same for every subject. runtime.js draws the same ones.
+// Seeded inputs, the same for every subject. The JavaScript harness draws the same ones.
 #pragma once
 
 #include <cstddef>

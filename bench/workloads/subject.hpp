@@ -23,11 +23,12 @@ concept Subject = std::default_initializable<S> && requires(S subject) {
 
 /// How a subject departs from our promises. It may have a `static constexpr Traits kTraits`.
 struct Traits {
-  bool newest_first = false;         ///< A burst runs backwards, so it is submitted backwards.
-  bool unordered_timers = false;     ///< Equal deadlines fire in any order.
-  bool unordered_intervals = false;  ///< A late interval catches up, and may overtake others.
-  std::string_view weaker_order{};   ///< Marks the burst rows, with this reason.
-  std::string_view weaker_timing{};  ///< Marks the timer rows, with this reason.
+  bool newest_first = false;          ///< A burst runs backwards, so it is submitted backwards.
+  bool unordered_timers = false;      ///< Equal deadlines fire in any order.
+  bool unordered_intervals = false;   ///< A late interval catches up, and may overtake others.
+  std::string_view weaker_order{};    ///< Marks the burst rows, with this reason.
+  std::string_view weaker_timing{};   ///< Marks the timer rows, with this reason.
+  std::string_view weaker_waiting{};  ///< Marks the cross-thread rows, with this reason.
 };
 
 template <class S>

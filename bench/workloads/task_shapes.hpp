@@ -99,18 +99,18 @@ struct EmptyTasks {
   static bool finish(std::uint64_t count) { return std::exchange(ran, 0) == count; }
 };
 
+/// Captures, besides the usual two words, a copy of something that already exists.
 template <std::size_t Bytes>
 struct LargeStep {
-  SequenceCheck* check;
-  std::array<std::uint64_t, Bytes / sizeof(std::uint64_t) - 1> ids;
+  using Payload = std::array<std::uint64_t, (Bytes - PlainTasks::kBytes) / sizeof(std::uint64_t)>;
+  static inline Payload zeros{};
 
-  static LargeStep make(SequenceCheck* check, std::uint64_t id) {
-    LargeStep step;
-    step.check = check;
-    step.ids.fill(id);
-    return step;
-  }
-  void operator()() const { check->note(ids.front() & ids.back()); }
+  SequenceCheck* check;
+  std::uint64_t id;
+  Payload payload;
+
+  static LargeStep make(SequenceCheck* check, std::uint64_t id) { return {check, id, zeros}; }
+  void operator()() const { check->note(id + payload.back()); }
 };
 
 /// Owns a string short enough to need no allocation, which would hide the scheduler.

@@ -19,7 +19,9 @@ namespace tickbench {
 template <HasRemotes S>
 using RemoteOf = decltype(std::declval<S>().remote());
 
-inline void label_crowding(Trial& trial, const Cores& cores, std::size_t threads) {
+template <HasRemotes S>
+void label_threads(Trial& trial, const Cores& cores, std::size_t threads) {
+  trial.weaker(kTraitsOf<S>.weaker_waiting);
   if (threads > cores.count()) trial.label("more threads than cores");
 }
 
@@ -51,7 +53,7 @@ void post(Trial& trial) {
     remotes[producer] = std::move(remote);
   };
   const Cores cores;
-  label_crowding(trial, cores, producers + 1);
+  label_threads<S>(trial, cores, producers + 1);
   trial.time(kTasks, [&] {
     consumer.producing = producers;
     std::vector<std::jthread> threads;
@@ -71,7 +73,7 @@ class PingPong {
  public:
   static void measure(Trial& trial) {
     const Cores cores;
-    label_crowding(trial, cores, 2);
+    label_threads<S>(trial, cores, 2);
     PingPong self(cores, trial.size());
     trial.time(self.trips_, [&self] {
       self.serve(0);
@@ -166,7 +168,7 @@ class PostLatency {
 
   void measure(Trial& trial, double per_second, double seconds) {
     OpenLoop messages(1 + static_cast<std::uint64_t>(per_second * seconds), 1e9 / per_second);
-    label_crowding(trial, cores_, 2);
+    label_threads<S>(trial, cores_, 2);
     time_with_cpu_use(trial, messages.count(), [&] { return run(messages); });
     messages.report(trial);
   }

@@ -93,7 +93,9 @@ void Trial::time_cold(std::uint64_t operations, const Batch& batch) {
 
 void Trial::counter(const std::string& name, double value) { state_.counters[name] = value; }
 
-void Trial::label(std::string_view text) { state_.SetLabel(std::string(text)); }
+void Trial::label(std::string_view text) {
+  state_.SetLabel(label_.append(label_.empty() ? "" : "; ").append(text));
+}
 
 void Trial::weaker(std::string_view reason) {
   if (!reason.empty()) label(std::string("weaker: ").append(reason));

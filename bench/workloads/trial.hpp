@@ -29,7 +29,7 @@ class Trial {
 
   void counter(const std::string& name, double value);
   void label(std::string_view text);
-  /// Marks the row as promising less than ours, unless `reason` is empty.
+  /// Marks the row as promising less than ours, unless `reason` is empty. Call it before label().
   void weaker(std::string_view reason);
   /// For a workload that sleeps, so that its real time says little.
   void judge_by_cpu_time() { counter("cpu_timed", 1); }
@@ -38,6 +38,7 @@ class Trial {
  private:
   benchmark::State& state_;
   std::uint32_t size_;
+  std::string label_;
 };
 
 /// Registers `workload/subject/size` for each size that the catalog gives the workload.

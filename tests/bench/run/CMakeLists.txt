@@ -1,0 +1,17 @@
+add_executable(run_test process_test.cpp sampling_test.cpp workloads_test.cpp)
+target_link_libraries(run_test PRIVATE tickbench_run tick::bench
+                                       GTest::gtest_main)
+target_compile_options(run_test PRIVATE -O0)
+gtest_discover_tests(run_test TEST_PREFIX run. DISCOVERY_MODE PRE_TEST)
+
+add_executable(faulty_subjects faulty_subjects.cpp)
+target_link_libraries(faulty_subjects PRIVATE tick::bench)
+target_compile_options(faulty_subjects PRIVATE -O0)
+
+find_program(NODE_PROGRAM node REQUIRED)
+foreach(suite command every_row)
+  add_test(NAME run.${suite}
+           COMMAND "${NODE_PROGRAM}" --test "${CMAKE_CURRENT_SOURCE_DIR}/${suite}.test.mjs")
+  set_tests_properties(run.${suite} PROPERTIES TIMEOUT 600 ENVIRONMENT
+    "TICKBENCH=$<TARGET_FILE:tickbench>;FAULTY_SUBJECTS=$<TARGET_FILE:faulty_subjects>")
+endforeach()

@@ -1,0 +1,101 @@
+// Throughput of ticks, microtasks, immediates and messages.
+import { note, randomNumbers, time } from "./harness.mjs";
+
+/** @import { Batch, Defer, Workload } from "./harness.mjs" */
+
+/** @type {Defer} */
+export const nextTick = (task) => process.nextTick(task);
+/** @type {Defer} */
+const microtask = (task) => queueMicrotask(task);
+/** @type {Defer} */
+export const immediate = (task) => setImmediate(task);
+/** @type {Defer} */
+export const then = (task) => Promise.resolve().then(task);
+
+/** A message cannot carry a function, so the tasks wait beside the channel. @returns {Defer} */
+export function messageLane() {
+  const { port1, port2 } = new MessageChannel();
+  /** @type {(() => void)[]} */
+  const tasks = [];
+  let next = 0;
+  port1.onmessage = () => {
+    const task = tasks[next++];
+    if (next === tasks.length) next = tasks.length = 0;
+    task();
+  };
+  return (task) => {
+    tasks.push(task);
+    port2.postMessage(0);
+  };
+}
+
+/** @type {((id: number) => () => void)[]} */
+export const kindsOfTask = [
+  (id) => () => note(id),
+  (id) => () => note(id - 1),
+  (id) => () => note(id - 2),
+  (id) => () => note(id - 3),
+  (id) => () => note(id - 4),
+  (id) => () => note(id - 5),
+  (id) => () => note(id - 6),
+  (id) => () => note(id - 7),
+];
+
+/** @param {Defer} defer @param {number} count @param {() => void} done */
+export function fill(defer, count, done) {
+  for (let id = 0; id < count; ++id) defer(kindsOfTask[0](id));
+  defer(done);
+}
+
+/** @param {Defer} defer @returns {Workload} */
+export const burst = (defer) => (count) => time(count, (done) => fill(defer, count, done));
+
+/** @param {number} count @param {(id: number) => number} kindOf */
+const mixedBurst = (count, kindOf) =>
+  time(count, (done) => {
+    for (let id = 0; id < count; ++id) {
+      const kind = kindOf(id);
+      nextTick(kindsOfTask[kind](id + kind));
+    }
+    nextTick(done);
+  });
+
+/** One function serves every link, which is the cheapest way to write a chain in JavaScript.
+ * @param {Defer} defer @returns {Workload} */
+const chain = (defer) => (count) =>
+  time(count, (done) => {
+    let id = 0;
+    defer(function link() {
+      note(id);
+      if (++id < count) defer(link);
+      else done();
+    });
+  });
+
+/** @type {Record<string, Workload>} */
+export const workloads = {
+  next_tick_burst: burst(nextTick),
+  next_tick_mixed: (count) => mixedBurst(count, (id) => id % 4),
+  next_tick_random(count) {
+    const kinds = randomNumbers(0x10000, kindsOfTask.length);
+    let draw = 0;
+    return mixedBurst(count, () => kinds[(draw = (draw + 1) & 0xffff)]);
+  },
+  next_tick_chain: chain(nextTick),
+  microtask_burst: burst(microtask),
+  microtask_chain: chain(microtask),
+  immediate_burst: burst(immediate),
+  immediate_chain: chain(immediate),
+  message_burst: (count) => burst(messageLane())(count),
+  message_chain: (count) => chain(messageLane())(count),
+  immediate_clear(count) {
+    const handles = new Array(count);
+    /** @type {Batch} */
+    const batch = (done) => {
+      for (let id = 0; id < count; ++id) handles[id] = setImmediate(kindsOfTask[0](id >> 1));
+      for (let id = 1; id < count; id += 2) clearImmediate(handles[id]);
+      setImmediate(done);
+    };
+    return time(count, batch, (count + 1) >> 1);
+  },
+};

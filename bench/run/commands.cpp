@@ -1,0 +1,131 @@
+#include "run/commands.hpp"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdio>
+#include <fstream>
+#include <string>
+#include <utility>
+
+#include "report/escape.hpp"
+#include "report/files.hpp"
+#include "report/summary.hpp"
+#include "run/build_info.hpp"
+#include "run/executables.hpp"
+#include "run/interrupt.hpp"
+#include "run/runtimes.hpp"
+#include "run/sampler.hpp"
+#include "run/samples.hpp"
+#include "run/selection.hpp"
+
+namespace tickbench {
+namespace {
+
+constexpr int kKilledBySignal = 128;
+
+std::vector<Job> find_jobs(const Selection& selection, Runtimes& runtimes) {
+  std::vector<Job> jobs = executable_jobs(selection);
+  if (!selection.native_only) {
+    for (Job& job : runtimes.jobs(selection)) jobs.push_back(std::move(job));
+  }
+  return select_jobs(std::move(jobs), selection.filter);
+}
+
+SamplingPlan plan_for(const RunOptions& options) {
+  constexpr std::array<SamplingPlan, kScaleNames.size()> kByScale{{
+      {.most_processes = 4, .budget = Seconds(55), .time_limit = Seconds(15)},
+      {.most_processes = 5, .budget = Seconds(345), .time_limit = Seconds(60)},
+      {.most_processes = 5, .budget = Seconds(3600), .time_limit = Seconds(300)},
+  }};
+  SamplingPlan plan = kByScale[static_cast<std::size_t>(options.selection.scale)];
+  if (options.processes) {
+    plan.most_processes = *options.processes;
+    plan.budget = Seconds::max();
+  }
+  if (options.timeout_seconds) plan.time_limit = Seconds(*options.timeout_seconds);
+  return plan;
+}
+
+std::string cpu_name() {
+  std::ifstream info("/proc/cpuinfo");
+  for (std::string line; std::getline(info, line);) {
+    if (line.starts_with("model name")) return line.substr(line.find(':') + 2);
+  }
+  return "unknown";
+}
+
+void describe_build(Samples& samples) {
+  samples.set_context("tickbench_format", "1");
+  samples.set_context("commit", std::string(kCommit));
+  samples.set_context("compiler", std::string(kCompiler));
+  samples.set_context("flags", std::string(kFlags));
+  samples.set_context("build_type", std::string(kBuildType));
+  samples.set_context("cpu", cpu_name());
+}
+
+bool is_standard_output(const std::string& path) {
+  struct stat named {};
+  struct stat output {};
+  return path.empty() || path == "-" ||
+         (stat(path.c_str(), &named) == 0 && fstat(STDOUT_FILENO, &output) == 0 &&
+          named.st_dev == output.st_dev && named.st_ino == output.st_ino);
+}
+
+}  // namespace
+
+int run_command(const RunOptions& options) {
+  const InterruptGuard interrupts;
+  check_writable(options.out);
+  for (const std::string& executable : options.selection.own_executables) {
+    check_distinct(options.out, executable);
+  }
+  Runtimes runtimes;
+  const std::vector<Job> jobs = find_jobs(options.selection, runtimes);
+  Samples samples(jobs);
+  describe_build(samples);
+  sample(jobs, plan_for(options), samples);
+
+  const int signal = interrupting_signal();
+  if (signal != 0 && samples.processes() == 0) {
+    std::fputs("Interrupted before any row was finished; nothing was saved.\n", stderr);
+    return kKilledBySignal + signal;
+  }
+  if (signal != 0) samples.set_context("interrupted", "true");
+  const std::string json = samples.to_json();
+  const bool has_table = !is_standard_output(options.out);
+  try {
+    write_file(options.out, json);
+  } catch (const std::exception&) {
+    if (has_table) print_run_summary(json);  // Minutes of measuring should not vanish unseen.
+    throw;
+  }
+  if (has_table) {
+    print_run_summary(json);
+    std::fflush(stdout);
+    fmt::print(stderr, "{} {}\n", signal != 0 ? "Interrupted; the finished rows are in" : "Saved",
+               escape_terminal(options.out));
+  }
+  if (signal != 0) return kKilledBySignal + signal;
+  return samples.any_failed() ? 1 : 0;
+}
+
+int list_command(const Selection& selection) {
+  std::vector<Job> jobs;
+  {
+    Runtimes runtimes;  // Gone before we print, since a closed pipe would leave its folder behind.
+    jobs = find_jobs(selection, runtimes);
+  }
+  for (const Job& job : jobs) {
+    if (job.skip_reason.empty()) {
+      fmt::print("{}\n", escape_terminal(job.name));
+    } else {
+      fmt::print(stderr, "Skipped {}: {}\n", subject_of(job.name), job.skip_reason);
+    }
+  }
+  return 0;
+}
+
+}  // namespace tickbench

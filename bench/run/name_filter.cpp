@@ -1,0 +1,27 @@
+#include "run/name_filter.hpp"
+
+#include <regex>
+#include <stdexcept>
+
+#include "report/escape.hpp"
+
+namespace tickbench {
+
+std::function<bool(const std::string&)> name_filter(const std::string& expression) {
+  constexpr std::size_t kLongest = 4000;  // std::regex parses by recursion.
+  if (expression.size() > kLongest) {
+    throw std::runtime_error("--filter is longer than " + std::to_string(kLongest) + " characters");
+  }
+  try {
+    // libstdc++'s default matcher backtracks, and takes for ever on a slip such as (.*)*x.
+    const auto syntax = std::regex::ECMAScript | std::regex_constants::__polynomial;
+    return [pattern = std::regex(expression, syntax)](const std::string& name) {
+      return std::regex_search(name, pattern);
+    };
+  } catch (const std::regex_error& error) {
+    throw std::runtime_error("--filter '" + escape_terminal(expression) +
+                             "' is not a valid regular expression: " + error.what());
+  }
+}
+
+}  // namespace tickbench

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "workloads/catalog.hpp"
+
+namespace tickbench {
+
+inline constexpr std::array<std::string_view, 4> kRuntimeNames{"node", "bun", "deno", "chromium"};
+
+/// Which rows `run` and `list` cover.
+struct Selection {
+  Scale scale = Scale::normal;
+  std::string filter;
+  std::vector<std::string> own_executables;
+  bool native_only = false;
+  /// The program for each of kRuntimeNames; if empty, that name on PATH.
+  std::array<std::string, kRuntimeNames.size()> runtimes;
+};
+
+struct RunOptions {
+  Selection selection;
+  std::string out = "tickbench-results.json";
+  std::optional<int> processes;
+  std::optional<double> timeout_seconds;
+};
+
+}  // namespace tickbench

@@ -1,0 +1,104 @@
+#include "run/runtimes.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <sstream>
+#include <system_error>
+
+#include "report/files.hpp"
+#include "run/scripts.hpp"
+
+namespace tickbench {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_program(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0;
+}
+
+// As a shell would, but never in the working folder. Empty if there is none.
+std::string find_program(const std::string& name) {
+  if (name.find('/') != std::string::npos) return is_program(name) ? name : "";
+  const char* path = std::getenv("PATH");
+  std::istringstream folders(path == nullptr ? "" : path);
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    if (!folder.empty() && is_program(fs::path(folder) / name)) return fs::path(folder) / name;
+  }
+  return "";
+}
+
+}  // namespace
+
+Runtimes::~Runtimes() {
+  std::error_code ignored;
+  if (!folder_.empty()) fs::remove_all(folder_, ignored);
+}
+
+const fs::path& Runtimes::folder() {
+  if (folder_.empty()) {
+    std::string name = fs::absolute(fs::temp_directory_path()) / "tickbench-XXXXXX";
+    if (mkdtemp(name.data()) == nullptr) {
+      throw std::system_error(errno, std::generic_category(), "cannot make " + name);
+    }
+    folder_ = name;
+    for (const auto& [file, text] : kScripts) write_file(folder_ / file, *text);
+  }
+  return folder_;
+}
+
+Command Runtimes::command(std::string_view runtime, const std::string& program,
+                          const std::string& row) {
+  const std::string script = folder() / "main.mjs";
+  if (runtime == "node") return {.arguments = {program, "--expose-gc", script, row}};
+  if (runtime == "bun") {
+    return {.arguments = {program, "--no-install", script, row}, .environment = {"DO_NOT_TRACK=1"}};
+  }
+  if (runtime == "deno") {
+    return {.arguments = {program, "run", "--no-config", "--v8-flags=--expose-gc", script, row},
+            .environment = {"DENO_NO_UPDATE_CHECK=1", "DENO_DIR=" + (folder() / "deno").string()}};
+  }
+  Command browser{
+      .arguments = {program, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
+                    "--disable-background-networking", "--disable-component-update",
+                    "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND",
+                    "--disable-background-timer-throttling", "--enable-logging=stderr",
+                    "--allow-file-access-from-files",
+                    "--user-data-dir=" + (folder() / "profile").string(),
+                    "file://" + (folder() / "page.html#").string() + row},
+      .environment = {"TMPDIR=" + folder().string()},
+      .done_marker = kResultEnd};
+  // Chromium refuses to start as root with its sandbox on.
+  if (geteuid() == 0) browser.arguments.emplace_back("--no-sandbox");
+  return browser;
+}
+
+std::vector<Job> Runtimes::jobs(const Selection& selection) {
+  std::vector<Job> jobs;
+  for (std::size_t index = 0; index < kRuntimeNames.size(); ++index) {
+    const std::string runtime(kRuntimeNames[index]);
+    const std::string& named = selection.runtimes[index];
+    const std::string program = find_program(named.empty() ? runtime : named);
+    const std::string missing = named.empty()
+                                    ? fmt::format("not on PATH; name it with --{}", runtime)
+                                    : fmt::format("no program was found at --{}", runtime);
+    for (const Workload& workload : kWorkloads) {
+      if ((workload.rivals & (runtime == "chromium" ? kBrowser : kRuntimes)) == 0) continue;
+      for (const std::uint32_t size : sizes_of(workload.sizes, runtime, selection.scale)) {
+        Job& job = jobs.emplace_back(Job{row_name(workload.name, runtime, size)});
+        if (program.empty()) {
+          job.skip_reason = missing;
+        } else {
+          job.command = command(runtime, program, job.name);
+        }
+      }
+    }
+  }
+  return jobs;
+}
+
+}  // namespace tickbench

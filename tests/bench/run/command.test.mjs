@@ -1,0 +1,141 @@
+import assert from "node:assert/strict";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import os from "node:os";
+import test from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { sandbox } from "./sandbox.mjs";
+
+const ROW = "next_tick_burst/tick.node.ring/1000";
+const ONE_ROW = ["--filter", `^${ROW}$`];
+const OWN = ["--quick", "--with", process.env.FAULTY_SUBJECTS];
+
+test("list prints workload/subject/size, and --quick covers every workload and subject", (t) => {
+  const { tickbench } = sandbox(t);
+  const list = (...flags) =>
+    tickbench("list", ...flags)
+      .stdout.trim()
+      .split("\n");
+  const pairs = (names) => new Set(names.map((name) => name.replace(/\/\d+$/, "")));
+  const names = list();
+  for (const name of names) assert.match(name, /^\w+\/[\w.]+\/\d+$/);
+  assert.deepEqual(pairs(list("--quick")), pairs(names));
+  assert.deepEqual(list(...ONE_ROW), [ROW]);
+  assert.ok(list("--wide").includes("next_tick_burst/tick.node.ring/10000000"));
+});
+
+test("run saves a row for each process, and says what built it", (t) => {
+  const { tickbench, saved, file } = sandbox(t);
+  const run = tickbench("run", ...ONE_ROW, "--processes", "3");
+  assert.equal(run.status, 0, run.stderr);
+  assert.match(run.stdout, /tick\.node\.ring/);
+  const { context, benchmarks } = saved();
+  assert.deepEqual(
+    benchmarks.map((row) => [row.name, row.process, row.ops]),
+    [0, 1, 2].map((identity) => [ROW, identity, 1000]),
+  );
+  for (const key of ["commit", "compiler", "build_type", "cpu", "poll_backend"]) {
+    assert.ok(context[key], key);
+  }
+  assert.ok(!Object.values(context).includes(os.hostname()));
+  assert.equal(context.executable, undefined);
+  assert.deepEqual(fs.readdirSync(file("tmp")), []);
+});
+
+test("--out - prints the JSON and nothing else", (t) => {
+  const run = sandbox(t).tickbench("run", ...ONE_ROW, "--processes", "1", "--out", "-");
+  assert.equal(JSON.parse(run.stdout).benchmarks[0].name, ROW);
+});
+
+test("bad usage is refused, and the earlier result stays", (t) => {
+  const { tickbench, file } = sandbox(t);
+  fs.writeFileSync(file("tickbench-results.json"), "earlier");
+  for (const [flags, cause] of [
+    [["--filter", "no_such_row"], /no benchmark matches/],
+    [["--filter", "("], /not a valid regular expression/],
+    [["--out", "absent/out.json"], /absent/],
+    [["--with", "absent"], /cannot list the benchmarks of absent/],
+    [["--processes", "0"], /--processes/],
+    [["--timeout", "nan"], /--timeout/],
+    [["--quick", "--wide"], /excludes/],
+  ]) {
+    const run = tickbench("run", ...flags);
+    assert.equal(run.status, 2);
+    assert.match(run.stderr, cause);
+  }
+  assert.equal(fs.readFileSync(file("tickbench-results.json"), "utf8"), "earlier");
+});
+
+test("a subject that goes wrong fails its own row and no other", (t) => {
+  const { tickbench, saved } = sandbox(t);
+  const run = tickbench("run", ...OWN, "--filter", "/own", "--processes", "1", "--timeout", "3");
+  assert.equal(run.status, 1);
+  const outcomes = saved().benchmarks.map((row) => [row.name.split("/")[1], row.error_message]);
+  assert.deepEqual(Object.fromEntries(outcomes), {
+    "own.sound": undefined,
+    "own.loses": "tasks were lost, repeated or reordered",
+    "own.reorders": "tasks were lost, repeated or reordered",
+    "own.throws": "thrown on purpose",
+    "own.crashes": "the process crashed (Killed)",
+    "own.hangs": "the process did not finish in 3 s",
+  });
+});
+
+test("an executable run by hand exits with 1 when a row fails", () => {
+  const flags = ["--benchmark_filter=own.loses", "--benchmark_repetitions=3"];
+  assert.equal(spawnSync(process.env.FAULTY_SUBJECTS, flags).status, 1);
+});
+
+test("a missing runtime is one skipped row", (t) => {
+  const { tickbench, saved } = sandbox(t);
+  assert.equal(tickbench("run", "--filter", "/bun/", "--bun", "./absent").status, 0);
+  assert.deepEqual(
+    saved().benchmarks.map((row) => row.skipped),
+    [true],
+  );
+});
+
+test("a runtime that keeps hanging is given up, and all its rows fail", (t) => {
+  const { tickbench, saved, script } = sandbox(t);
+  const flags = ["--filter", "^await/deno/", "--deno", script("deno", "sleep 100")];
+  assert.equal(tickbench("run", ...flags, "--timeout", "0.2").status, 1);
+  const messages = saved().benchmarks.map((row) => row.error_message);
+  assert.equal(messages.filter((text) => /did not finish/.test(text)).length, 2);
+  assert.equal(messages.filter((text) => /keeps hanging/.test(text)).length, 3);
+});
+
+/** Presses Ctrl-C in a run whose one row hangs after `finished` processes. */
+async function interruptAfter({ options, script, file }, finished) {
+  const result = '{"context":{},"benchmarks":[{"real_time":1,"cpu_time":1,"time_unit":"ns"}]}';
+  const bun = script(
+    "bun",
+    `echo >> started
+     if [ $(wc -l < started) -gt ${finished} ]; then touch hanging; sleep 100; fi
+     echo '${result}'`,
+  );
+  const flags = ["run", "--filter", "^await/bun/1000$", "--bun", bun];
+  const run = spawn(process.env.TICKBENCH, flags, { ...options, stdio: "ignore" });
+  const exited = once(run, "exit");
+  while (run.exitCode === null && !fs.existsSync(file("hanging"))) await sleep(10);
+  run.kill("SIGINT");
+  assert.deepEqual(await exited, [130, null]);
+  assert.deepEqual(fs.readdirSync(file("tmp")), []);
+}
+
+test("Ctrl-C keeps the finished rows", async (t) => {
+  const box = sandbox(t);
+  await interruptAfter(box, 2);
+  assert.deepEqual(
+    box.saved().benchmarks.map((row) => row.real_time),
+    [1, 1],
+  );
+  assert.equal(box.saved().context.interrupted, "true");
+});
+
+test("Ctrl-C before any row leaves the earlier result", async (t) => {
+  const box = sandbox(t);
+  fs.writeFileSync(box.file("tickbench-results.json"), '"earlier"');
+  await interruptAfter(box, 0);
+  assert.equal(box.saved(), "earlier");
+});
