@@ -1,0 +1,103 @@
+// Aligned pages of one size, recycled until trim() gives them back.
+// Aligned, so that any pointer into a page finds the page's header by masking. They are taken from
+// the heap in segments that grow with the total, because each aligned allocation wastes a little.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <new>
+
+#include <tick/detail/support.hpp>
+
+namespace tick::detail {
+
+class Pages : Pinned {
+  struct Segment;
+
+ public:
+  static constexpr std::size_t page_bytes = 16384;
+
+  /// The start of every page. The rest of the page is its user's.
+  struct Header {
+    Segment* segment;
+    Header* next_spare;
+  };
+
+  Pages() = default;
+  ~Pages() { trim(); }
+
+  static Header* page_of(const void* inside) {
+    auto* byte = static_cast<std::byte*>(const_cast<void*>(inside));
+    return reinterpret_cast<Header*>(byte - reinterpret_cast<std::uintptr_t>(byte) % page_bytes);
+  }
+
+  Header* take() {
+    Header* page = spare_ != nullptr ? std::exchange(spare_, spare_->next_spare) : carve();
+    if (page->segment->in_use++ == 0) idle_pages_ -= page->segment->pages;
+    unpoison(page, page_bytes);
+    return page;
+  }
+
+  void give_back(Header* page) noexcept {
+    poison(page + 1, page_bytes - sizeof(Header));
+    if (--page->segment->in_use == 0) idle_pages_ += page->segment->pages;
+    page->next_spare = std::exchange(spare_, page);
+  }
+
+  std::size_t spare_bytes() const noexcept { return idle_pages_ * page_bytes; }
+
+  [[gnu::noinline]] void trim() noexcept {
+    for (Header** link = &spare_; *link != nullptr;) {
+      if ((*link)->segment->in_use == 0) {
+        *link = (*link)->next_spare;
+      } else {
+        link = &(*link)->next_spare;
+      }
+    }
+    for (Segment** link = &segments_; *link != nullptr;) {
+      if ((*link)->in_use == 0) {
+        held_pages_ -= (*link)->pages;
+        delete std::exchange(*link, (*link)->older);
+      } else {
+        link = &(*link)->older;
+      }
+    }
+    idle_pages_ = 0;
+  }
+
+ private:
+  static constexpr std::align_val_t alignment{page_bytes};
+
+  struct Segment : Pinned {
+    Segment(std::size_t count, Segment* previous)
+        : memory(static_cast<std::byte*>(::operator new(count* page_bytes, alignment))),
+          pages(count),
+          older(previous) {}
+    ~Segment() {
+      unpoison(memory, pages * page_bytes);
+      ::operator delete(memory, alignment);
+    }
+    std::byte* memory;
+    std::size_t pages;
+    Segment* older;
+    std::size_t carved = 0;  // Pages past this one are untouched, so they cost no real memory.
+    std::size_t in_use = 0;
+  };
+
+  [[gnu::noinline]] Header* carve() {
+    if (segments_ == nullptr || segments_->carved == segments_->pages) {
+      segments_ = new Segment(std::clamp<std::size_t>(held_pages_ / 8, 1, 32), segments_);
+      held_pages_ += segments_->pages;
+      idle_pages_ += segments_->pages;
+    }
+    return new (segments_->memory + segments_->carved++ * page_bytes) Header{segments_, nullptr};
+  }
+
+  Header* spare_ = nullptr;
+  Segment* segments_ = nullptr;
+  std::size_t held_pages_ = 0;
+  std::size_t idle_pages_ = 0;  // In segments with no page in use.
+};
+
+}  // namespace tick::detail

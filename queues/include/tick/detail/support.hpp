@@ -1,0 +1,58 @@
+// Small tools shared by the queues and the loops.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <utility>
+
+#if defined(__SANITIZE_ADDRESS__)
+#define TICK_POISON 1
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define TICK_POISON 1
+#endif
+#endif
+#ifdef TICK_POISON
+#include <sanitizer/asan_interface.h>
+#endif
+
+namespace tick::detail {
+
+/// Calls a function when the scope ends, however it ends.
+template <std::invocable F>
+class [[nodiscard]] AtExit {
+ public:
+  explicit AtExit(F action) : action_(std::move(action)) {}
+  AtExit(const AtExit&) = delete;
+  AtExit& operator=(const AtExit&) = delete;
+  ~AtExit() { action_(); }
+
+ private:
+  F action_;
+};
+
+/// Base of types that others point into.
+struct Pinned {
+  Pinned() = default;
+  Pinned(const Pinned&) = delete;
+  Pinned& operator=(const Pinned&) = delete;
+};
+
+// Pooled memory would otherwise hide use after free from AddressSanitizer.
+inline void poison([[maybe_unused]] const void* start, [[maybe_unused]] std::size_t bytes) {
+#ifdef TICK_POISON
+  __asan_poison_memory_region(start, bytes);
+#endif
+}
+
+inline void unpoison([[maybe_unused]] const void* start, [[maybe_unused]] std::size_t bytes) {
+#ifdef TICK_POISON
+  __asan_unpoison_memory_region(start, bytes);
+#endif
+}
+
+constexpr std::size_t round_up(std::size_t value, std::size_t power_of_two) {
+  return (value + power_of_two - 1) & ~(power_of_two - 1);
+}
+
+}  // namespace tick::detail
