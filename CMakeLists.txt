@@ -10,6 +10,8 @@ if(PROJECT_IS_TOP_LEVEL)
   include(cmake/BuildSettings.cmake)
 endif()
 
+add_subdirectory(queues)
+add_subdirectory(loops)
 if(TICK_BUILD_BENCH)
   add_subdirectory(bench)
 endif()

@@ -1,0 +1,185 @@
+// all, race, any and all_settled. Each is one reaction per input over a shared tally.
+#pragma once
+
+#include <cstddef>
+#include <exception>
+#include <optional>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+#include <tick/resolver.hpp>
+
+namespace tick {
+
+/// One outcome from all_settled: `value` if it was fulfilled, else `error`.
+template <PromiseValue T>
+struct Settled {
+  using value_type = ValueOf<T>;
+  std::optional<value_type> value;
+  std::exception_ptr error;
+};
+
+/// What `any` rejects with when no input is fulfilled.
+class AggregateError : public std::runtime_error {
+ public:
+  explicit AggregateError(std::vector<std::exception_ptr> errors)
+      : std::runtime_error("all promises were rejected"), errors_(std::move(errors)) {}
+  const std::vector<std::exception_ptr>& errors() const noexcept { return errors_; }
+
+ private:
+  std::vector<std::exception_ptr> errors_;
+};
+
+namespace detail {
+
+/// Says what one input's outcome does to the entries and the result, and what the last one does.
+template <class C>
+concept Combinator = requires(Valued<typename C::Input>& input,
+                              std::vector<typename C::Entry>& entries,
+                              const Resolver<typename C::Result>& result) {
+  C::record(input, entries[0], result);
+  C::finish(entries, result);
+};
+
+template <PromiseValue T, PromiseValue As>
+struct All {
+  using Input = T;
+  using Result =
+      std::conditional_t<std::is_void_v<As> && !std::is_void_v<T>, std::vector<ValueOf<T>>, As>;
+  // Plain values wait in the very vector that becomes the result.
+  static constexpr bool in_place = std::is_trivial_v<ValueOf<T>> && !std::same_as<T, bool>;
+  using Entry = std::conditional_t<in_place, ValueOf<T>, std::optional<ValueOf<T>>>;
+
+  static void record(Valued<T>& input, Entry& entry, const Resolver<Result>& result) {
+    if (input.status == PromiseStatus::rejected) return result.reject(input.error);
+    if constexpr (in_place) {
+      entry = input.take();
+    } else {
+      entry.emplace(input.take());
+    }
+  }
+
+  static void finish(std::vector<Entry>& entries, const Resolver<Result>& result) {
+    if constexpr (std::is_void_v<T>) {
+      result.resolve();
+    } else if constexpr (in_place) {
+      result.resolve(Result(std::move(entries)));
+    } else {
+      std::vector<T> values;
+      values.reserve(entries.size());
+      for (Entry& entry : entries) values.push_back(std::move(*entry));
+      result.resolve(Result(std::move(values)));
+    }
+  }
+};
+
+template <PromiseValue T, PromiseValue As>
+struct AllSettled {
+  using Input = T;
+  using Entry = Settled<T>;
+  using Result = std::conditional_t<std::is_void_v<As>, std::vector<Entry>, As>;
+
+  static void record(Valued<T>& input, Entry& entry, const Resolver<Result>& /*result*/) {
+    if (input.status == PromiseStatus::rejected) {
+      entry.error = input.error;
+    } else {
+      entry.value.emplace(input.take());
+    }
+  }
+
+  static void finish(std::vector<Entry>& entries, const Resolver<Result>& result) {
+    result.resolve(Result(std::move(entries)));
+  }
+};
+
+template <PromiseValue T>
+struct Any {
+  using Input = T;
+  using Entry = std::exception_ptr;
+  using Result = T;
+
+  static void record(Valued<T>& input, Entry& entry, const Resolver<T>& result) {
+    if (input.status == PromiseStatus::fulfilled) return result.resolve(input.take());
+    entry = input.error;
+  }
+
+  static void finish(std::vector<Entry>& entries, const Resolver<T>& result) {
+    result.reject(AggregateError(std::move(entries)));
+  }
+};
+
+template <PromiseValue T>
+struct Race {
+  using Input = T;
+  using Entry = Unit;
+  using Result = T;
+
+  static void record(Valued<T>& input, Entry& /*entry*/, const Resolver<T>& result) {
+    if (input.status == PromiseStatus::fulfilled) return result.resolve(input.take());
+    result.reject(input.error);
+  }
+
+  static void finish(std::vector<Entry>& /*entries*/, const Resolver<T>& /*result*/) {}
+};
+
+/// A share in one combinator's tally, and the step that reports one input to it.
+template <Combinator C>
+class Tally {
+ public:
+  Tally(PromiseCore& core, std::size_t inputs)
+      : shared_(core.helpers.create<Shared>(core, inputs)) {}
+  Tally(const Tally& other, std::size_t index) noexcept : shared_(other.shared_), index_(index) {
+    ++shared_->shares;
+  }
+  Tally(const Tally&) = delete;
+  ~Tally() {
+    if (--shared_->shares == 0) Pool::destroy(shared_);
+  }
+
+  PromiseStatus operator()(Valued<typename C::Input>& input, Valued<void>& /*unseen*/) {
+    try {
+      if (shared_->result.pending()) C::record(input, shared_->entries[index_], shared_->result);
+      count_down();
+    } catch (...) {
+      shared_->result.reject(std::current_exception());
+    }
+    return PromiseStatus::fulfilled;
+  }
+
+  void count_down() {
+    if (--shared_->waiting == 0 && shared_->result.pending()) {
+      C::finish(shared_->entries, shared_->result);
+    }
+  }
+
+  Promise<typename C::Result> promise() const noexcept { return shared_->result.promise(); }
+
+ private:
+  struct Shared {
+    Shared(PromiseCore& core, std::size_t inputs)
+        : result(core), entries(inputs), waiting(inputs + 1) {}
+    Resolver<typename C::Result> result;
+    std::vector<typename C::Entry> entries;
+    std::size_t waiting;  // The inputs, and the call that attaches to them.
+    std::size_t shares = 1;
+  };
+
+  Shared* shared_;
+  std::size_t index_ = 0;
+};
+
+template <Combinator C>
+Promise<typename C::Result> combine(PromiseCore& core,
+                                    const std::vector<Promise<typename C::Input>>& inputs) {
+  Tally<C> tally(core, inputs.size());
+  for (std::size_t index = 0; index < inputs.size(); ++index) {
+    require_same_loop(core, Access::state(inputs[index]));
+    react<void, Tally<C>>(inputs[index], tally, index);
+  }
+  tally.count_down();
+  return tally.promise();
+}
+
+}  // namespace detail
+}  // namespace tick

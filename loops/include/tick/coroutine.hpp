@@ -1,0 +1,184 @@
+// Makes a coroutine that returns a Promise an async function: it starts at once, and each
+// co_await resumes it as a promise job. It must take its loop, by reference, as a parameter.
+#pragma once
+
+#include <concepts>
+#include <coroutine>
+#include <cstddef>
+#include <exception>
+#include <type_traits>
+#include <utility>
+
+#include <tick/promise_factory.hpp>
+
+namespace tick {
+
+/// `co_await plain(value)` is JavaScript's `await` of something that is not a promise.
+template <PromiseValue T>
+struct Plain {
+  // Not an aggregate, which g++ 12 would destroy twice inside a co_await expression.
+  explicit Plain(T plain_value) : value(std::move(plain_value)) {}
+  T value;
+};
+
+template <PromiseValue T>
+Plain<T> plain(T value) {
+  return Plain<T>(std::move(value));
+}
+
+namespace detail {
+
+template <class Parameter>
+concept LoopReference = std::is_lvalue_reference_v<Parameter> &&
+    std::derived_from<std::remove_reference_t<Parameter>, PromiseFactory>;
+
+template <class First, class... Rest>
+auto& find_loop(std::remove_reference_t<First>& first, std::remove_reference_t<Rest>&... rest) {
+  if constexpr (LoopReference<First>) {
+    return first;
+  } else {
+    return find_loop<Rest...>(rest...);
+  }
+}
+
+/// A coroutine's own promise. While the coroutine waits, this is the job that resumes it.
+template <PromiseValue T>
+struct AsyncState : Valued<T> {
+  AsyncState() : Valued<T>(1, &resuming) {}
+
+  static void run(PromiseCore& /*core*/, State& job) {
+    const std::coroutine_handle<> coroutine = static_cast<AsyncState&>(job).frame;
+    const bool abandoned = job.source->status == PromiseStatus::abandoned;
+    --job.source->refs;  // The awaiter holds another.
+    abandoned ? coroutine.destroy() : coroutine.resume();
+  }
+
+  static constexpr StateKind resuming{&run, &Valued<T>::destroy_value};
+  std::coroutine_handle<> frame;
+};
+
+template <PromiseValue T>
+struct Returns {
+  AsyncState<T>& state;
+  PromiseStatus outcome = PromiseStatus::abandoned;
+};
+
+template <PromiseValue T>
+struct ReturnsValue : Returns<T> {
+  template <Resolves<T> R = T>
+  void return_value(R&& result) {
+    this->outcome = store<T>(this->state, std::forward<R>(result));
+  }
+};
+
+struct ReturnsVoid : Returns<void> {
+  void return_void() { outcome = state.store_value(); }
+};
+
+template <PromiseValue T, class... Parameters>
+class AsyncFunction : public std::conditional_t<std::is_void_v<T>, ReturnsVoid, ReturnsValue<T>> {
+  static_assert((LoopReference<Parameters> || ...),
+                "a coroutine that returns tick::Promise must take its loop as a parameter, "
+                "such as `tick::NodeLoop<>& loop`");
+
+  using Base = std::conditional_t<std::is_void_v<T>, ReturnsVoid, ReturnsValue<T>>;
+  using Loop = std::remove_reference_t<decltype(find_loop<Parameters...>(
+      std::declval<std::remove_reference_t<Parameters>&>()...))>;
+
+ public:
+  static void* operator new(std::size_t bytes, std::remove_reference_t<Parameters>&... arguments) {
+    PromiseCore& core = find_loop<Parameters...>(arguments...).core();
+    core.reserve(sizeof(AsyncState<T>));  // Fail now, while there is no frame to clean up.
+    return core.helpers.allocate(round_up(bytes, frame_align), frame_align);
+  }
+  static void operator delete(void* frame) noexcept { Pool::free(frame); }
+
+  explicit AsyncFunction(std::remove_reference_t<Parameters>&... arguments)
+      : AsyncFunction(std::in_place, find_loop<Parameters...>(arguments...)) {}
+  AsyncFunction(const AsyncFunction&) = delete;
+
+  // Runs after the locals' destructors, whether the coroutine ended or was abandoned.
+  ~AsyncFunction() { loop_.core().conclude(this->state, this->outcome); }
+
+  Promise<T> get_return_object() noexcept {
+    this->state.frame = std::coroutine_handle<AsyncFunction>::from_promise(*this);
+    return share<T>(this->state);
+  }
+  std::suspend_never initial_suspend() noexcept { return {}; }
+  std::suspend_never final_suspend() noexcept { return {}; }
+
+  void unhandled_exception() noexcept {
+    // A local's destructor that throws after co_return cannot take the result back.
+    if (this->outcome != PromiseStatus::abandoned) std::terminate();
+    this->outcome = store_error(this->state, std::current_exception());
+  }
+
+  template <PromiseValue U>
+  auto await_transform(Promise<U> promise) {
+    return Awaiter<U>(*this, loop_.to_awaited(std::move(promise)));
+  }
+
+  template <PromiseValue U>
+  auto await_transform(Plain<U> plain) {
+    return Awaiter<U>(*this, loop_.resolve(std::move(plain.value)));
+  }
+
+  template <PromiseValue U>
+  auto await_transform(FromTemporaryClosure<U>&& promise) {
+    static_assert(!std::same_as<U, U>,
+                  "g++ 12 destroys the captures of a closure inside a co_await expression twice. "
+                  "Name the promise first: `auto next = p.then(...); co_await next;`");
+    return Awaiter<U>(*this, std::move(promise));
+  }
+
+ private:
+  /// g++ 12 does not tell operator new how a frame's locals are aligned; this covers cache lines.
+  static constexpr std::size_t frame_align = 64;
+
+  template <PromiseValue U>
+  class Awaiter {
+   public:
+    Awaiter(AsyncFunction& function, Promise<U>&& promise)
+        : function_(function), state_(Access::state(promise)), promise_(std::move(promise)) {}
+
+    // The hop through the job queue is observable, unless this coroutine is itself the running job
+    // and would be the next one too.
+    [[gnu::always_inline]] bool await_ready() {
+      return function_.has_suspended_ && state_.status == PromiseStatus::fulfilled &&
+             function_.loop_.continue_job(&function_.state);
+    }
+
+    void await_suspend(std::coroutine_handle<> /*frame*/) {
+      PromiseCore& core = function_.loop_.core();
+      require_same_loop(core, state_);
+      function_.has_suspended_ = true;
+      core.attach(state_, function_.state);
+    }
+
+    [[gnu::always_inline]] U await_resume() {
+      if (state_.status == PromiseStatus::rejected) [[unlikely]] {
+        std::rethrow_exception(state_.error);
+      }
+      if constexpr (!std::is_void_v<U>) return static_cast<Valued<U>&>(state_).take();
+    }
+
+   private:
+    AsyncFunction& function_;
+    State& state_;
+    Promise<U> promise_;
+  };
+
+  AsyncFunction(std::in_place_t /*tag*/, Loop& loop)
+      : Base{{*loop.core().template create<AsyncState<T>>()}}, loop_(loop) {}
+
+  Loop& loop_;
+  bool has_suspended_ = false;
+};
+
+}  // namespace detail
+}  // namespace tick
+
+template <tick::PromiseValue T, class... Parameters>
+struct std::coroutine_traits<tick::Promise<T>, Parameters...> {
+  using promise_type = tick::detail::AsyncFunction<T, Parameters...>;
+};

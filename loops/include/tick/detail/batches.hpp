@@ -1,0 +1,163 @@
+// Tasks that run in batches and can be cleared or unref'd while they wait, as immediates can.
+// Tasks queued during a batch wait for the next one.
+//
+// A task's id is its position, so an ordinary task costs nothing beyond its place in the queue, and
+// clearing only marks that position. Marked tasks take up room until their batch. When they come to
+// outnumber the others, later tasks go to a sorted vector from which they can really be removed.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include <tick/detail/support.hpp>
+#include <tick/function.hpp>
+#include <tick/handles.hpp>
+
+namespace tick::detail {
+
+/// What Batches knows about its tasks, apart from the queue that holds them.
+class BatchLedger : Pinned {
+ public:
+  void clear(std::uint64_t id);
+  void set_referenced(std::uint64_t id, bool wanted);
+
+  /// The tasks that will still run.
+  std::size_t size() const noexcept { return queued() - cleared_ + overflow_live_; }
+  bool has_referenced() const noexcept { return size() != unreferenced_; }
+  /// Whether anything is held, cleared tasks included.
+  bool holds_tasks() const noexcept { return front_ != back_; }
+
+  void start_batch() noexcept { batch_end_ = back_; }
+
+ protected:
+  enum Mark : std::uint8_t { none, cleared, unreferenced };
+
+  struct Overflow {
+    std::uint64_t id;
+    Task task;  // Empty once cleared or run.
+    Mark mark;
+  };
+
+  bool overflowing() const noexcept { return queue_end_ != not_overflowing; }
+  std::size_t queued() const noexcept {
+    return std::min(back_, std::max(front_, queue_end_)) - front_;
+  }
+  bool front_is_plain() const noexcept { return front_ >= plain_from_; }
+  Mark front_mark() const noexcept;
+
+  /// Steps past the queue's first task, whatever its mark.
+  void pass_front() noexcept;
+  std::uint64_t push_overflow(Task task);
+  /// Steps to the first overflow task of the batch, if there is one.
+  bool seek_overflow() noexcept;
+  Task take_overflow() noexcept;
+
+  std::size_t ledger_bytes() const noexcept {
+    return holds_tasks() ? 0 : marks_.capacity() + overflow_.capacity() * sizeof(Overflow);
+  }
+  void trim_ledger() noexcept;
+
+  static constexpr std::uint64_t not_overflowing = ~std::uint64_t{};
+
+  std::uint64_t front_ = first_id();
+  std::uint64_t back_ = front_;
+  std::uint64_t batch_end_ = front_;
+  std::uint64_t queue_end_ = not_overflowing;  // Ids from here on are in `overflow_`.
+
+ private:
+  Mark* find_mark(std::uint64_t id);
+  Overflow* find_overflow(std::uint64_t id) noexcept;
+  void set_mark(Mark& mark, Mark value) noexcept;
+  Task remove_overflow(Overflow& entry) noexcept;
+
+  std::uint64_t plain_from_ = 0;  // Ids from here on are unmarked and in the queue.
+  std::size_t cleared_ = 0;
+  std::size_t unreferenced_ = 0;
+  std::size_t overflow_live_ = 0;
+  std::uint64_t marks_start_ = 0;
+  std::vector<Mark> marks_;
+  std::vector<Overflow> overflow_;
+  std::size_t overflow_front_ = 0;
+};
+
+template <TaskQueue Queue>
+class Batches : public BatchLedger {
+ public:
+  template <Callback F>
+  [[gnu::always_inline]] std::uint64_t push(F&& task) {
+    if (overflowing()) [[unlikely]] {
+      return push_overflow(Task(std::forward<F>(task)));
+    }
+    queue_.push(std::forward<F>(task));
+    return back_++;
+  }
+
+  /// Whether the batch has a task left. Drops the cleared ones ahead of it.
+  [[gnu::always_inline]] bool has_next() {
+    return front_is_plain() ? front_ < batch_end_ : skip_cleared();
+  }
+
+  /// Runs the task that has_next() found, unless it has been cleared since.
+  [[gnu::always_inline]] void run_next() {
+    if (!front_is_plain()) [[unlikely]] {
+      return run_marked();
+    }
+    ++front_;
+    queue_.run(1);
+  }
+
+  /// Destroys the cleared tasks at the front without waiting for their batch.
+  void drop_cleared() {
+    if (size() != 0 || !holds_tasks()) return;
+    start_batch();
+    skip_cleared();
+  }
+
+  bool drop_all() {
+    const bool had_tasks = holds_tasks();
+    for (start_batch(); has_next();) {
+      if (front_ < queue_end_) {
+        drop_front();
+      } else {
+        take_overflow();
+      }
+    }
+    return had_tasks;
+  }
+
+  std::size_t spare_bytes() const noexcept { return queue_.spare_bytes() + ledger_bytes(); }
+
+  void trim() {
+    queue_.trim();
+    trim_ledger();
+  }
+
+ private:
+  void drop_front() {
+    pass_front();
+    queue_.drop_front();
+  }
+
+  [[gnu::noinline]] bool skip_cleared() {
+    while (front_ < std::min(batch_end_, queue_end_)) {
+      if (front_mark() != cleared) return true;
+      drop_front();
+    }
+    return front_ >= queue_end_ && seek_overflow();
+  }
+
+  [[gnu::noinline]] void run_marked() {
+    if (front_ >= queue_end_) {
+      if (Task task = take_overflow()) task();
+    } else if (front_mark() != cleared) {
+      pass_front();
+      queue_.run(1);
+    }
+  }
+
+  Queue queue_;
+};
+
+}  // namespace tick::detail

@@ -1,0 +1,251 @@
+// What the two Node loops share: ticks, the checkpoint, immediates, and the hook, poll and close
+// phases. Rule names such as N1 are those of docs/ordering.md.
+#pragma once
+
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include <tick/detail/basic_loop.hpp>
+#include <tick/detail/batches.hpp>
+#include <tick/detail/callback_set.hpp>
+
+namespace tick::detail {
+
+template <class Variant, Parts P>
+class NodeBase : public BasicLoop<Variant, P> {
+  using Base = BasicLoop<Variant, P>;
+
+ public:
+  using Base::clear;
+
+  template <Callback F>
+  [[gnu::always_inline]] void next_tick(F&& callback) {
+    this->check_thread();
+    ticks_.push(std::forward<F>(callback));
+  }
+
+  template <Callback F>
+  [[gnu::always_inline]] ImmediateHandle set_immediate(F&& callback) {
+    this->check_thread();
+    return {immediates_.push(std::forward<F>(callback))};
+  }
+
+  /// The closure is destroyed by the next check phase, or when run() returns.
+  void clear(ImmediateHandle handle) {
+    this->check_thread();
+    immediates_.clear(handle.id);
+  }
+  void ref(ImmediateHandle handle) { immediates_.set_referenced(handle.id, true); }
+  void unref(ImmediateHandle handle) { immediates_.set_referenced(handle.id, false); }
+
+  /// Runs `callback` in the next poll phase, as if some I/O had just finished.
+  template <Callback F>
+  void queue_io(F&& callback) {
+    this->check_thread();
+    io_.push(std::forward<F>(callback));
+  }
+
+  /// Runs `callback` in the next close phase, which goes newest first.
+  template <Callback F>
+  void queue_close(F&& callback) {
+    this->check_thread();
+    Task task(std::forward<F>(callback));
+    closing_.push_back(std::move(task));
+  }
+
+  /// Runs `callback` once a turn, before the prepare hooks. The loop neither sleeps nor ends while
+  /// it has an idle hook.
+  template <Callback F>
+  HookHandle on_idle(F&& callback) {
+    return add_hook(idle_hooks_, std::forward<F>(callback));
+  }
+
+  /// Runs `callback` once a turn, just before the poll. It does not keep the loop alive.
+  template <Callback F>
+  HookHandle on_prepare(F&& callback) {
+    return add_hook(prepare_hooks_, std::forward<F>(callback));
+  }
+
+  void clear(HookHandle handle) noexcept {
+    this->check_thread();
+    idle_hooks_.remove(handle.id);
+    prepare_hooks_.remove(handle.id);
+  }
+
+ protected:
+  friend Base;
+  using typename Base::Entry;
+  using typename Base::StallTimer;
+
+  static constexpr bool checkpoints_after_throw = false;  // N11
+
+  explicit NodeBase(const LoopOptions& options) : Base(options) {}
+
+  // N6
+  bool has_ready_work() const noexcept {
+    return immediates_.has_referenced() || io_.holds_tasks() || !closing_.empty() ||
+           !idle_hooks_.empty();
+  }
+  bool has_future_work() const noexcept {
+    return this->timers_.has_referenced() || this->reactor_.active();
+  }
+
+  /// N1. Returns false if a throw cut it short.
+  [[gnu::always_inline]] bool checkpoint() {
+    return (ticks_.empty() && this->microtasks_idle()) || drain();
+  }
+
+  void after_uncaught() {
+    immediates_.push([] {});
+  }  // N11
+
+  [[gnu::always_inline]] void run_hooks() {
+    if (!idle_hooks_.empty() || !prepare_hooks_.empty() || this->interrupted_ == Phase::hooks) {
+      call_hooks();
+    }
+  }
+
+  /// N3. `sleep_until` says how long the loop may wait for its timers.
+  template <std::invocable Deadline, std::invocable AfterWait>
+  [[gnu::always_inline]] void poll(Deadline sleep_until, AfterWait after_wait) {
+    const Entry entry = this->enter(Phase::poll);
+    if (entry == Entry::skip) return;
+    if (entry == Entry::fresh) {
+      io_.start_batch();
+      this->wait_for_events(has_ready_work() || !has_future_work() ? no_wait : sleep_until());
+      after_wait();
+    }
+    while (io_.has_next()) this->run_task([&] { io_.run_next(); });
+    this->deliver_events();
+  }
+
+  /// N4. Returns whether there is a batch to run.
+  [[gnu::always_inline]] bool enter_check() {
+    const Entry entry = this->enter(Phase::check);
+    if (entry == Entry::fresh) immediates_.start_batch();
+    return entry != Entry::skip && immediates_.has_next();
+  }
+
+  [[gnu::always_inline]] bool run_immediate() {
+    return this->guarded([&] { immediates_.run_next(); });
+  }
+
+  /// N5
+  template <std::invocable AtStart>
+  [[gnu::always_inline]] void run_close_callbacks(AtStart at_start) {
+    const Entry entry = this->enter(Phase::close);
+    if (entry == Entry::skip) return;
+    if (entry == Entry::fresh) {
+      at_start();
+      if (!closing_.empty()) closing_batch_.swap(closing_);
+    }
+    while (!closing_batch_.empty()) this->run_task([&] { pop(closing_batch_)(); });
+  }
+
+  /// Never 0, or a timer that sets itself again could hold the phase.
+  static Instant span(std::uint32_t delay) { return std::max(from_ms(delay), Instant{1}); }
+
+  /// Node's "at least 1 ms" is one step of its clock.
+  static Instant shortest_wait() {
+    return std::min(P::Clock::resolution, span(P::Delay::apply(0, 0)));
+  }
+
+  template <Callback F>
+  void queue_yield(F&& callback) {
+    set_immediate(std::forward<F>(callback));
+  }
+
+  void for_each_queue(auto visit) {
+    visit(ticks_);
+    visit(immediates_);
+    visit(io_);
+    visit(closing_);
+    visit(closing_batch_);
+  }
+
+  void drop_cleared() { immediates_.drop_cleared(); }
+
+  bool drop_hooks() noexcept {
+    const bool had_idle = idle_hooks_.drop_all();
+    return prepare_hooks_.drop_all() || had_idle;
+  }
+
+  void count(Stats& stats) const {
+    stats.ticks = ticks_.size();
+    stats.tasks = immediates_.size() + io_.size() + closing_.size() + closing_batch_.size();
+  }
+
+  Batches<typename P::Queue> immediates_;
+
+ private:
+  /// Close callbacks run newest first, which no FIFO can do.
+  struct TaskStack : std::vector<Task> {
+    bool drop_all() { return !std::exchange(*this, {}).empty(); }
+    std::size_t spare_bytes() const noexcept { return empty() ? capacity() * sizeof(Task) : 0; }
+    void trim() {
+      if (empty()) *this = {};
+    }
+  };
+
+  static Task pop(TaskStack& stack) {
+    Task task = std::move(stack.back());
+    stack.pop_back();
+    return task;
+  }
+
+  [[gnu::noinline]] bool drain() {
+    StallTimer stall;
+    do {
+      // An exception that left run() from a microtask must not let ticks jump ahead of the rest.
+      while (!in_microtasks_ && !ticks_.empty()) {
+        this->watch_for_stall(stall);
+        if (!this->guarded([&] { ticks_.run(Base::round_size); })) return false;
+      }
+      in_microtasks_ = true;
+      this->run_microtasks(stall);
+      in_microtasks_ = false;
+      if (ticks_.empty() && !this->core().idle()) report_rejections();
+    } while (!ticks_.empty() || !this->microtasks_idle());
+    return true;
+  }
+
+  [[gnu::noinline]] void report_rejections() {
+    PromiseCore& core = this->core();
+    for (const State* last = core.rejections.last(); last != nullptr;) {
+      if (core.rejections.first() == last) last = nullptr;
+      if (const std::exception_ptr error = core.pop_rejection()) {
+        this->guarded([&] { this->hand_to_rejection_handler(error); });
+      }
+    }
+  }
+
+  template <Callback F>
+  HookHandle add_hook(CallbackSet& hooks, F&& callback) {
+    this->check_thread();
+    const HookHandle handle{++last_hook_};
+    hooks.add(handle.id, std::forward<F>(callback));
+    return handle;
+  }
+
+  [[gnu::noinline]] void call_hooks() {
+    if (this->enter(Phase::hooks) != Entry::fresh) return;
+    for (CallbackSet* hooks : {&idle_hooks_, &prepare_hooks_}) {
+      const std::uint64_t last = last_hook_;
+      for (auto id = hooks->after(0); id != 0 && id <= last; id = hooks->after(id)) {
+        this->run_task([&] { hooks->call(id); });
+      }
+    }
+  }
+
+  typename P::Queue ticks_;
+  Batches<typename P::Queue> io_;
+  TaskStack closing_;
+  TaskStack closing_batch_;
+  CallbackSet idle_hooks_;
+  CallbackSet prepare_hooks_;
+  std::uint64_t last_hook_ = first_id();
+  bool in_microtasks_ = false;
+};
+
+}  // namespace tick::detail

@@ -1,0 +1,79 @@
+// Everything that reaches a loop from outside (descriptors, worker threads, remotes), and sleeping
+// until it does. It opens no descriptor and makes no system call until one of those is needed.
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+
+#include <tick/clock.hpp>
+#include <tick/detail/mailbox.hpp>
+#include <tick/detail/watches.hpp>
+#include <tick/detail/work.hpp>
+#include <tick/options.hpp>
+
+namespace tick::detail {
+
+class Workers;
+
+class Reactor : Pinned {
+ public:
+  explicit Reactor(const LoopOptions& options);
+  ~Reactor();
+
+  /// Whether anything can still arrive.
+  bool active() const noexcept {
+    return in_use_ && (watches.active() || has_work() || (mailbox_ && mailbox_->has_remotes()));
+  }
+  bool has_work() const noexcept { return unfinished_work_ != 0; }
+
+  /// Notes what has arrived, without waiting. Returns whether anything has.
+  bool poll();
+  /// The same, waiting for the first arrival or the deadline on the real clock.
+  bool wait(Instant deadline);
+
+  /// Whether poll() or wait() found finished work that finish_next() has not yet handed over.
+  bool has_finished() const noexcept { return finished_work_ != 0; }
+  void finish_next() noexcept;
+  void submit(std::unique_ptr<Work> work);
+
+  WatchHandle watch(int fd, Events events, Function<Events> callback);
+  const std::shared_ptr<Mailbox>& open_mailbox();
+  Mailbox* mailbox() const noexcept { return mailbox_.get(); }
+  bool uses_io_uring();
+
+  void bind_to_this_thread() noexcept;
+  /// Aborts, with a message, on any thread but the loop's.
+  void require_own_thread() const noexcept;
+  bool drop_all() noexcept;
+
+  static void close_descriptor(int fd) noexcept;
+  static std::string read_file(const std::string& path);
+
+  Watches watches;
+  /// How many posts the last poll phase ran.
+  std::size_t recent_posts = 0;
+
+ private:
+  Poller& poller();
+  bool has_arrivals() noexcept;
+  bool spin_until(Instant limit);
+  bool spin_for_posts(Instant now, Instant deadline);
+  bool sleep(Instant deadline);
+
+  bool in_use_ = false;
+  std::size_t unfinished_work_ = 0;
+  std::size_t finished_work_ = 0;
+  std::shared_ptr<Mailbox> mailbox_;
+  std::unique_ptr<Poller> poller_;
+  std::unique_ptr<Workers> workers_;
+  LoopOptions options_;
+  const void* thread_ = this_thread();
+  unsigned spins_to_skip_ = 0;
+  unsigned spin_backoff_ = 0;
+};
+
+/// Asks the allocator to hand freed memory back to the system.
+void release_free_memory() noexcept;
+
+}  // namespace tick::detail

@@ -1,0 +1,240 @@
+// Timers in one FIFO list per delay, and the lists in order of time.
+// This is Node's structure, and it shows in Node's order, so a plain heap or wheel would not do.
+// Most timers are cleared long before they are due, so a list joins the heap only when somebody
+// asks which is first. The variants decide what a list's time and order are, and when it is
+// dropped.
+#pragma once
+
+#include <cstdint>
+#include <new>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <tick/detail/pool.hpp>
+#include <tick/detail/timer_slots.hpp>
+#include <tick/handles.hpp>
+#include <tick/task_queue.hpp>
+
+namespace tick::detail {
+
+inline constexpr Instant never = Instant::max();
+
+constexpr std::chrono::nanoseconds from_ms(std::uint32_t delay) {
+  return std::chrono::milliseconds(delay);
+}
+
+class TimerLists : Pinned {
+ public:
+  /// Names a list across callbacks, which may drop it or give it a new place.
+  struct ListRef {
+    SlotIndex index;
+    std::uint64_t order;
+  };
+
+  TimerSlot& operator[](SlotIndex index) const noexcept { return slots_[index]; }
+
+  /// After this, a timer and two lists can be added without failing.
+  [[gnu::always_inline]] void make_room() {
+    if (slots_.available() < 3 || list_room_ < 2) [[unlikely]] {
+      grow();
+    }
+  }
+
+  /// Makes a timer that is in no list yet, and room for its list.
+  template <Callback F>
+  [[gnu::always_inline]] TimerHandle create(F&& callback, std::uint32_t delay,
+                                            std::uint64_t flags) {
+    using Closure = std::decay_t<F>;
+    if constexpr (sizeof(Closure) <= sizeof(TimerSlot::Callback::storage) &&
+                  alignof(Closure) <= alignof(void*) &&
+                  std::is_nothrow_constructible_v<Closure, F>) {
+      make_room();
+      const TimerHandle handle{++last_id_ << TimerSlot::id_shift, slots_.take(), delay};
+      TimerSlot& timer = slots_[handle.slot];
+      timer.tag = handle.id | flags;
+      timer.callback.kind = &kind_of<Closure>;
+      ::new (timer.callback.storage) Closure(std::forward<F>(callback));
+      return handle;
+    } else {
+      return create(Pooled<Closure>(closures_, std::forward<F>(callback)), delay, flags);
+    }
+  }
+
+  /// Null if the timer is spent or cleared.
+  TimerSlot* find(TimerHandle handle) const noexcept {
+    TimerSlot* timer = slots_.find(handle.slot);
+    const bool live = timer != nullptr && (timer->tag ^ handle.id) <= TimerSlot::all_flags;
+    return live && handle.id != 0 ? timer : nullptr;
+  }
+
+  TimerHandle handle_of(SlotIndex timer, std::uint32_t delay) const noexcept {
+    return {slots_[timer].tag & ~std::uint64_t{TimerSlot::all_flags}, timer, delay};
+  }
+
+  /// Ends a timer that is in no list. A running one keeps its closure until it returns.
+  [[gnu::always_inline]] void release(SlotIndex index, TimerSlot& timer) noexcept {
+    const bool running = timer.is(TimerSlot::running);
+    timer.tag = 0;
+    if (running) return;
+    if (timer.callback.kind->destroy != nullptr)
+      timer.callback.kind->destroy(timer.callback.storage);
+    slots_.give_back(index);
+  }
+
+  /// Runs a timer, then `rearm` unless it was cleared meanwhile, also after a throw. A timer that
+  /// is then in no list is spent.
+  template <std::invocable<TimerSlot&> Call, std::invocable<TimerSlot&> Rearm>
+  [[gnu::always_inline]] auto fire(SlotIndex index, Call call, Rearm rearm) {
+    TimerSlot& timer = slots_[index];
+    timer.tag |= TimerSlot::running;
+    const AtExit finish([&] {
+      timer.tag &= ~std::uint64_t{TimerSlot::running};
+      if (timer.tag != 0) rearm(timer);
+      if ((timer.tag & (TimerSlot::linked | TimerSlot::retained)) == 0) release(index, timer);
+    });
+    return call(timer);
+  }
+
+  [[gnu::always_inline]] void append(SlotIndex list, SlotIndex index, TimerSlot& timer,
+                                     Instant start) noexcept {
+    const SlotIndex last = std::exchange(slots_[list].previous, index);
+    slots_[last].next = index;
+    timer.previous = last;
+    timer.next = list;
+    timer.time = start;
+    referenced_ += timer.tag & TimerSlot::referenced;
+    timer.tag |= TimerSlot::linked;
+  }
+
+  /// Takes a timer out of its list, if it is in one. Returns the list if that emptied it.
+  [[gnu::always_inline]] SlotIndex unlink(TimerSlot& timer) noexcept {
+    if (!timer.is(TimerSlot::linked)) return no_slot;
+    const SlotIndex previous = timer.previous;
+    const SlotIndex next = timer.next;
+    referenced_ -= timer.tag & TimerSlot::referenced;
+    timer.tag &= ~std::uint64_t{TimerSlot::linked};
+    slots_[previous].next = next;
+    slots_[next].previous = previous;
+    return previous == next ? next : no_slot;
+  }
+
+  void set_referenced(TimerSlot& timer, bool wanted) noexcept {
+    if (timer.is(TimerSlot::referenced) == wanted) return;
+    timer.tag ^= TimerSlot::referenced;
+    if (timer.is(TimerSlot::linked)) wanted ? ++referenced_ : --referenced_;
+  }
+
+  /// The shared list for a delay, or no_slot.
+  [[gnu::always_inline]] SlotIndex list_for(std::uint32_t delay) const noexcept {
+    SlotIndex list = buckets_[bucket_of(delay)];
+    while (list != no_slot && slots_[list].list.delay != delay)
+      list = slots_[list].list.same_bucket;
+    return list;
+  }
+
+  /// The shared list for a delay if it has no timers, or no_slot.
+  SlotIndex empty_list_for(std::uint32_t delay) const noexcept {
+    const SlotIndex list = list_for(delay);
+    return list != no_slot && slots_[list].next == list ? list : no_slot;
+  }
+
+  [[gnu::always_inline]] SlotIndex add_list(std::uint32_t delay, Instant time, std::uint64_t order,
+                                            bool shared = true) noexcept {
+    const SlotIndex index = slots_.take();
+    TimerSlot& head = slots_[index];
+    head.tag = TimerSlot::list_tag;
+    head.time = time;
+    head.previous = head.next = index;
+    const SlotIndex neighbour = shared ? std::exchange(buckets_[bucket_of(delay)], index) : no_slot;
+    head.list = {order, delay, neighbour, unfiled_count_, shared};
+    unfiled_[unfiled_count_++] = index;
+    --list_room_;
+    return index;
+  }
+
+  /// The list must be empty.
+  [[gnu::always_inline]] void drop_list(SlotIndex index) noexcept {
+    TimerSlot& head = slots_[index];
+    if (head.list.shared) {
+      SlotIndex* link = &buckets_[bucket_of(head.list.delay)];
+      while (*link != index) link = &slots_[*link].list.same_bucket;
+      *link = head.list.same_bucket;
+    }
+    if (const std::uint32_t place = head.list.unfiled_at; place != filed) {
+      const SlotIndex moved = unfiled_[place] = unfiled_[--unfiled_count_];
+      slots_[moved].list.unfiled_at = place;
+    }
+    head.tag = 0;
+    slots_.give_back(index);
+    ++list_room_;
+  }
+
+  /// Gives a list a new place among the lists.
+  void move_list(SlotIndex index, Instant time, std::uint64_t order) noexcept;
+
+  /// The list with the lowest time, then the lowest order; no_slot if there is none.
+  SlotIndex first_list() noexcept {
+    if (unfiled_count_ == 0 && !heap_.empty() && exists({heap_[0].list, heap_[0].order})) {
+      return heap_[0].list;
+    }
+    return file_lists();
+  }
+
+  ListRef ref(SlotIndex list) const noexcept { return {list, slots_[list].list.order}; }
+
+  bool exists(ListRef list) const noexcept {
+    const TimerSlot* head = slots_.find(list.index);
+    return head != nullptr && head->is_list() && head->list.order == list.order;
+  }
+
+  bool has_lists() const noexcept { return list_room_ != unfiled_.size(); }
+  /// Whether a timer is waiting that keeps the loop alive.
+  bool has_referenced() const noexcept { return referenced_ != 0; }
+  /// Counts the waiting timers, slowly.
+  std::size_t size() const noexcept;
+
+  /// Destroys every timer. Returns whether there were any.
+  bool drop_all() noexcept;
+  std::size_t spare_bytes() const noexcept;
+  void trim();
+
+ private:
+  /// Stale once its list has gone or has another order.
+  struct HeapEntry {
+    Instant time;
+    std::uint64_t order;
+    SlotIndex list;
+  };
+
+  static constexpr std::uint32_t filed = ~std::uint32_t{};
+
+  template <std::invocable F>
+  static constexpr TimerKind kind_of{
+      [](void* closure) { static_cast<void>((*static_cast<F*>(closure))()); },
+      std::is_trivially_destructible_v<F> ? nullptr
+                                          : +[](void* closure) { static_cast<F*>(closure)->~F(); }};
+
+  std::size_t bucket_of(std::uint32_t delay) const noexcept {
+    return (delay * 0x9E3779B9U) >> bucket_shift_;
+  }
+
+  void grow();
+  void resize_for_lists(std::size_t capacity);
+  SlotIndex file_lists() noexcept;
+  void sift_down_first() noexcept;
+
+  TimerSlots slots_;
+  std::uint64_t last_id_ = first_id();
+  std::size_t referenced_ = 0;
+  // The next three are sized together, so that only make_room() allocates.
+  std::vector<SlotIndex> buckets_;
+  std::vector<SlotIndex> unfiled_;
+  std::vector<HeapEntry> heap_;
+  std::size_t list_room_ = 0;
+  std::uint32_t unfiled_count_ = 0;
+  int bucket_shift_ = 0;
+  Pool closures_;
+};
+
+}  // namespace tick::detail

@@ -1,0 +1,260 @@
+// The event loop of Node 10, which most tutorials still describe. Each timer list has an alarm of
+// its own, kept as the list's time and order. Rule names such as L1 are those of docs/ordering.md.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include <tick/detail/node_base.hpp>
+#include <tick/ring_queue.hpp>
+
+namespace tick {
+
+/// Threads: one; use remote() from others.
+/// Errors: see on_uncaught_exception(). A call that throws std::bad_alloc has changed nothing.
+template <TaskQueue Queue = RingQueue, LoopClock Clock = SteadyClock,
+          DelayPolicy Delay = LegacyNodeDelay, TaskInbox Inbox = LaneInbox,
+          LoopObserver Observer = NoObserver>
+class LegacyNodeLoop final
+    : public detail::NodeBase<LegacyNodeLoop<Queue, Clock, Delay, Inbox, Observer>,
+                              detail::LoopParts<Queue, Clock, Delay, Inbox, Observer>> {
+  using Parts = detail::LoopParts<Queue, Clock, Delay, Inbox, Observer>;
+  using Base = detail::NodeBase<LegacyNodeLoop, Parts>;
+  using SlotIndex = detail::SlotIndex;
+  using TimerSlot = detail::TimerSlot;
+  using ListRef = detail::TimerLists::ListRef;
+
+ public:
+  using Base::clear, Base::ref, Base::unref;
+
+  LegacyNodeLoop() : LegacyNodeLoop(LoopOptions{}) {}
+  explicit LegacyNodeLoop(const LoopOptions& options) : Base(options) {}
+  ~LegacyNodeLoop() { this->shut_down(); }
+
+  [[gnu::always_inline]] void clear(TimerHandle handle) noexcept {
+    this->check_thread();
+    TimerSlot* timer = timers_.find(handle);
+    if (timer == nullptr) return;
+    if (const SlotIndex emptied = leave_list(*timer, handle.delay); emptied != detail::no_slot) {
+      close_alarm(emptied);
+    }
+    timers_.release(handle.slot, *timer);
+  }
+
+  /// Starts the timer's delay again (N9). Returns false if it is cleared, or spent and not
+  /// retained.
+  [[gnu::always_inline]] bool refresh(TimerHandle handle) {
+    this->check_thread();
+    TimerSlot* timer = timers_.find(handle);
+    if (timer == nullptr) return false;
+    if (timer->is(TimerSlot::own_list)) {  // L7. A stale clock would make it early in real time.
+      if constexpr (!Clock::is_virtual) renew();
+      arm(timer->next, span(handle.delay));
+      return true;
+    }
+    timers_.make_room();
+    timers_.unlink(*timer);
+    start_timer(handle.slot, handle.delay);
+    return true;
+  }
+
+  void ref(TimerHandle handle) noexcept {
+    this->check_thread();
+    if (TimerSlot* timer = timers_.find(handle)) timers_.set_referenced(*timer, true);
+  }
+
+  void unref(TimerHandle handle) {  // L7
+    this->check_thread();
+    TimerSlot* timer = timers_.find(handle);
+    if (timer == nullptr) return;
+    if (!timer->is(TimerSlot::own_list)) {
+      timers_.make_room();
+      renew();
+      if (timer->is(TimerSlot::has_run) && !timer->is(TimerSlot::repeats)) return clear(handle);
+      const SlotIndex emptied = leave_list(*timer, handle.delay);
+      if (emptied != detail::no_slot) timers_.drop_list(emptied);
+      const Instant left = std::max(timer->time + span(handle.delay) - cached_, Instant{});
+      timer->tag |= TimerSlot::own_list;
+      timers_.append(add_alarm(handle.delay, left, false), handle.slot, *timer, timer->time);
+    }
+    timers_.set_referenced(*timer, false);
+  }
+
+ private:
+  friend Base;
+  friend detail::BasicLoop<LegacyNodeLoop, Parts>;
+  template <PromiseValue, class...>
+  friend class detail::AsyncFunction;
+  using Base::checkpoint, Base::clock_, Base::immediates_, Base::timers_, Base::wake_;
+  using Base::shortest_wait, Base::span;
+  using typename Base::Entry;
+
+  static constexpr bool checkpoints_after_main_throws = false;
+
+  bool alive() const noexcept {
+    return this->has_ready_work() || this->has_future_work() || alarms_closing_;
+  }
+
+  void before_first_turn() {}
+
+  [[gnu::always_inline]] void turn() {  // L1
+    run_timers();
+    this->run_hooks();
+    this->poll([&] { return end_of_sleep(); },
+               [&] {
+                 if (timers_.has_lists()) renew();
+               });
+    run_immediates();
+    this->run_close_callbacks([&] { alarms_closing_ = false; });
+  }
+
+  [[gnu::always_inline]] void run_immediates() {  // L8, L9
+    if (!this->enter_check()) return;
+    for (bool threw_before = false; immediates_.has_next();) {
+      if (this->run_immediate()) continue;
+      if (!immediates_.has_next()) {
+        if (!threw_before) return;
+        immediates_.start_batch();
+      }
+      threw_before = true;
+    }
+    checkpoint();
+  }
+
+  Instant end_of_sleep() {  // L4, L5
+    if (alarms_closing_) return detail::no_wait;
+    const SlotIndex first = timers_.first_list();
+    if (first == detail::no_slot) return detail::never;
+    const Instant due = timers_[first].time;
+    return std::max(due, clock_.now() + (due - cached_));
+  }
+
+  [[gnu::always_inline]] void run_timers() {
+    if (this->enter(Phase::timers) == Entry::skip || !timers_.has_lists()) return;
+    if (renew() >= wake_) fire_due_alarms();
+  }
+
+  [[gnu::noinline]] void fire_due_alarms() {  // L2
+    cached_ = clock_.now();
+    if (cached_ >= wake_) this->timer_lateness_ = cached_ - wake_;
+    SlotIndex first = timers_.first_list();
+    for (; first != detail::no_slot && timers_[first].time <= cached_;
+         first = timers_.first_list()) {
+      // A stamp may be a little ahead, and so may be a list that has set itself again.
+      if (timers_[first].time > clock_.now()) break;
+      const ListRef list = timers_.ref(first);
+      const bool shared = timers_[first].list.shared;
+      while (!(shared ? run_list(list) : run_alone(list)) || !checkpoint()) continue;  // L9
+    }
+    wake_ = first != detail::no_slot ? timers_[first].time : detail::never;
+  }
+
+  bool run_list(ListRef list) {  // L3
+    const Instant now = cached_ = clock_.now();
+    while (timers_.exists(list)) {
+      const TimerSlot& head = timers_[list.index];
+      if (head.next == list.index) {
+        close_alarm(list.index);
+        break;
+      }
+      const TimerHandle timer = timers_.handle_of(head.next, head.list.delay);
+      if (const Instant due = timers_[timer.slot].time + span(timer.delay); due > now) {
+        arm(list.index, std::max(due - renew(), shortest_wait()));
+        break;
+      }
+      if (!run_timer(timer)) return false;
+    }
+    return true;
+  }
+
+  bool run_timer(TimerHandle handle) {
+    Instant start{};
+    if (timers_[handle.slot].is(TimerSlot::repeats)) {
+      timers_.make_room();
+      start = renew();
+    }
+    timers_.unlink(timers_[handle.slot]);
+    return fire(handle, [&](TimerSlot& interval) {  // L6
+      const std::uint32_t delay = Base::next_delay(interval, handle.delay);
+      if (renew() - start >= span(delay)) start = cached_ - span(delay) + shortest_wait();
+      timers_.unlink(interval);
+      insert(handle.slot, delay, start);
+    });
+  }
+
+  /// L7. The timer stays in its list while it runs, as its link to the alarm.
+  bool run_alone(ListRef alarm) {
+    if (!timers_.exists(alarm)) return true;
+    renew();
+    const TimerSlot& head = timers_[alarm.index];
+    return fire(timers_.handle_of(head.next, head.list.delay), [](TimerSlot&) {});
+  }
+
+  template <std::invocable<TimerSlot&> Rearm>
+  bool fire(TimerHandle handle, Rearm rearm_in_list) {
+    bool returned = false;
+    const bool was_alone = timers_[handle.slot].is(TimerSlot::own_list);
+    const auto call = [&](TimerSlot& timer) {
+      timer.tag |= TimerSlot::has_run;
+      return returned = this->run_timer_callback(timer);
+    };
+    return timers_.fire(handle.slot, call, [&](TimerSlot& timer) {
+      const bool again = returned && timer.is(TimerSlot::repeats);
+      if (!timer.is(TimerSlot::own_list)) {
+        if (again) rearm_in_list(timer);
+      } else if (again) {
+        renew();
+        arm(timer.next, span(handle.delay));
+      } else if (was_alone || !returned) {
+        close_alarm(timers_.unlink(timer));
+        timer.tag &= ~std::uint64_t{TimerSlot::retained};
+      }
+    });
+  }
+
+  [[gnu::always_inline]] void start_timer(SlotIndex timer, std::uint32_t delay) noexcept {
+    insert(timer, delay, renew());
+  }
+
+  [[gnu::always_inline]] void insert(SlotIndex timer, std::uint32_t delay, Instant start) noexcept {
+    SlotIndex list = timers_.list_for(delay);
+    if (list == detail::no_slot) list = add_alarm(delay, span(delay), true);
+    timers_.append(list, timer, timers_[timer], start);
+  }
+
+  /// Returns the timer's list if that is now empty, even where the timer is running and not in it.
+  [[gnu::always_inline]] SlotIndex leave_list(TimerSlot& timer, std::uint32_t delay) noexcept {
+    return timer.is(TimerSlot::linked) ? timers_.unlink(timer) : timers_.empty_list_for(delay);
+  }
+
+  [[gnu::always_inline]] SlotIndex add_alarm(std::uint32_t delay, Instant wait,
+                                             bool shared) noexcept {
+    wake_ = std::min(wake_, cached_ + wait);
+    return timers_.add_list(delay, cached_ + wait, ++last_alarm_, shared);
+  }
+
+  void arm(SlotIndex list, Instant wait) noexcept {
+    wake_ = std::min(wake_, cached_ + wait);
+    timers_.move_list(list, cached_ + wait, ++last_alarm_);
+  }
+
+  [[gnu::always_inline]] void close_alarm(SlotIndex list) noexcept {  // L4
+    timers_.drop_list(list);
+    alarms_closing_ = true;
+  }
+
+  Instant renew() noexcept { return cached_ = clock_.stamp(); }
+
+  /// L10: two more jobs than on the other loops.
+  template <PromiseValue T>
+  Promise<T> to_awaited(const Promise<T>& promise) {
+    return detail::make_resolved<T>(this->core(),
+                                    [&](auto& state) { return detail::store(state, promise); });
+  }
+
+  Instant cached_{};  // N10
+  std::uint64_t last_alarm_ = 0;
+  bool alarms_closing_ = false;
+};
+
+}  // namespace tick

@@ -1,0 +1,176 @@
+// The event loop of current Node. Rule names such as C1 are those of docs/ordering.md.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include <tick/detail/node_base.hpp>
+#include <tick/ring_queue.hpp>
+
+namespace tick {
+
+/// Threads: one; use remote() from others.
+/// Errors: see on_uncaught_exception(). A call that throws std::bad_alloc has changed nothing.
+template <TaskQueue Queue = RingQueue, LoopClock Clock = SteadyClock, DelayPolicy Delay = NodeDelay,
+          TaskInbox Inbox = LaneInbox, LoopObserver Observer = NoObserver>
+class NodeLoop final
+    : public detail::NodeBase<NodeLoop<Queue, Clock, Delay, Inbox, Observer>,
+                              detail::LoopParts<Queue, Clock, Delay, Inbox, Observer>> {
+  using Parts = detail::LoopParts<Queue, Clock, Delay, Inbox, Observer>;
+  using Base = detail::NodeBase<NodeLoop, Parts>;
+  using SlotIndex = detail::SlotIndex;
+  using TimerSlot = detail::TimerSlot;
+
+ public:
+  using Base::clear, Base::ref, Base::unref;
+
+  NodeLoop() : NodeLoop(LoopOptions{}) {}
+  explicit NodeLoop(const LoopOptions& options) : Base(options) {}
+  ~NodeLoop() { this->shut_down(); }
+
+  [[gnu::always_inline]] void clear(TimerHandle handle) noexcept {
+    this->check_thread();
+    TimerSlot* timer = timers_.find(handle);
+    if (timer == nullptr) return;
+    SlotIndex emptied = timers_.unlink(*timer);
+    if (timer->is(TimerSlot::running)) emptied = timers_.empty_list_for(handle.delay);
+    if (emptied != detail::no_slot && timer->is(TimerSlot::referenced))
+      timers_.drop_list(emptied);  // C8
+    timers_.release(handle.slot, *timer);
+  }
+
+  /// Starts the timer's delay again (N9). Returns false if it is cleared, or spent and not
+  /// retained.
+  [[gnu::always_inline]] bool refresh(TimerHandle handle) {
+    this->check_thread();
+    TimerSlot* timer = timers_.find(handle);
+    if (timer == nullptr) return false;
+    timers_.make_room();
+    timers_.unlink(*timer);
+    start_timer(handle.slot, handle.delay);
+    return true;
+  }
+
+  void ref(TimerHandle handle) noexcept { set_referenced(handle, true); }
+  void unref(TimerHandle handle) noexcept { set_referenced(handle, false); }
+
+ private:
+  friend Base;
+  friend detail::BasicLoop<NodeLoop, Parts>;
+  using Base::checkpoint, Base::clock_, Base::immediates_, Base::timers_, Base::wake_;
+  using Base::shortest_wait, Base::span;
+  using typename Base::Entry;
+
+  static constexpr bool checkpoints_after_main_throws = true;  // C12
+
+  bool alive() const noexcept { return this->has_ready_work() || this->has_future_work(); }
+
+  void before_first_turn() { run_timers(); }  // C1
+
+  [[gnu::always_inline]] void turn() {
+    this->run_hooks();
+    this->poll([&] { return wake_; }, [] {});
+    run_immediates();
+    this->run_close_callbacks([] {});
+    run_timers();
+  }
+
+  [[gnu::always_inline]] void run_immediates() {
+    if (!this->enter_check()) return;
+    while (!run_batch()) {  // C10
+      if (!immediates_.has_next()) immediates_.start_batch();
+      if (!immediates_.has_next()) break;
+    }
+    checkpoint();
+  }
+
+  [[gnu::always_inline]] bool run_batch() {  // C9
+    while (this->run_immediate()) {
+      if (!immediates_.has_next()) return true;
+      if (!checkpoint()) break;
+    }
+    return false;
+  }
+
+  [[gnu::always_inline]] void run_timers() {
+    Instant now{};
+    if (this->enter(Phase::timers) != Entry::skip && this->wake_has_come(now)) run_due_timers(now);
+  }
+
+  [[gnu::noinline]] void run_due_timers(Instant now) {  // C5
+    cached_ = now;
+    while (!run_due_lists(now)) continue;  // C10
+    const SlotIndex first = timers_.first_list();
+    next_expiry_ = first != detail::no_slot ? timers_[first].time : detail::never;
+    wake_ = std::max(next_expiry_, cached_ + shortest_wait());
+    checkpoint();
+  }
+
+  bool run_due_lists(Instant now) {
+    for (bool first = true;; first = false) {
+      const SlotIndex index = timers_.first_list();
+      if (index == detail::no_slot || timers_[index].time > now) return true;
+      const auto list = timers_.ref(index);
+      if ((!first && !checkpoint()) || !run_list(list, now)) return false;
+    }
+  }
+
+  bool run_list(detail::TimerLists::ListRef list, Instant now) {  // C6
+    for (bool first = true; timers_.exists(list); first = false) {
+      const TimerSlot& head = timers_[list.index];
+      if (head.next == list.index) {
+        timers_.drop_list(list.index);
+        break;
+      }
+      const TimerHandle timer = timers_.handle_of(head.next, head.list.delay);
+      if (const Instant due = timers_[timer.slot].time + span(timer.delay); due > now) {
+        timers_.move_list(list.index, due, ++last_list_);
+        break;
+      }
+      if (!first && !checkpoint()) return false;
+      if (timers_.find(timer) != nullptr && !run_timer(timer)) return false;
+    }
+    return true;
+  }
+
+  [[gnu::always_inline]] bool run_timer(TimerHandle handle) {
+    Instant began{};
+    if (timers_[handle.slot].is(TimerSlot::repeats)) {
+      timers_.make_room();
+      began = cached_ = clock_.stamp();
+    }
+    timers_.unlink(timers_[handle.slot]);
+    const auto rearm = [&](TimerSlot& timer) {  // C7
+      if (!timer.is(TimerSlot::repeats)) return;
+      timers_.unlink(timer);
+      insert(handle.slot, Base::next_delay(timer, handle.delay), began);
+    };
+    return timers_.fire(
+        handle.slot, [&](TimerSlot& timer) { return this->run_timer_callback(timer); }, rearm);
+  }
+
+  [[gnu::always_inline]] void start_timer(SlotIndex timer, std::uint32_t delay) noexcept {
+    insert(timer, delay, cached_ = clock_.stamp());
+  }
+
+  [[gnu::always_inline]] void insert(SlotIndex timer, std::uint32_t delay, Instant start) noexcept {
+    SlotIndex list = timers_.list_for(delay);
+    if (list == detail::no_slot) {  // C3, C4
+      const Instant expiry = start + span(delay);
+      list = timers_.add_list(delay, expiry, ++last_list_);
+      if (expiry < next_expiry_) wake_ = next_expiry_ = expiry;
+    }
+    timers_.append(list, timer, timers_[timer], start);
+  }
+
+  void set_referenced(TimerHandle handle, bool wanted) noexcept {
+    this->check_thread();
+    if (TimerSlot* timer = timers_.find(handle)) timers_.set_referenced(*timer, wanted);
+  }
+
+  Instant cached_{};  // N10
+  Instant next_expiry_ = detail::never;
+  std::uint64_t last_list_ = 0;
+};
+
+}  // namespace tick

@@ -1,0 +1,157 @@
+#include <tick/detail/reactor.hpp>
+
+#include <malloc.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "poller.hpp"
+#include "workers.hpp"
+
+namespace tick::detail {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Falling asleep and waking takes longer than this.
+constexpr Instant shortest_sleep = 5us;
+/// How long the loop stays awake after a post, while that keeps paying off.
+constexpr Instant post_spin = 20us;
+/// Each look at a lane takes its cache line from the producer, so a stream is left to run a while.
+constexpr Instant stream_pause = 4us;
+constexpr unsigned longest_spin_backoff = 256;
+
+void relax() {
+#ifdef __x86_64__
+  __builtin_ia32_pause();
+#endif
+}
+
+}  // namespace
+
+Reactor::Reactor(const LoopOptions& options) : options_(options) {
+  options_.spin = std::clamp<Instant>(options.spin, 0s, 24h);
+}
+
+Reactor::~Reactor() = default;
+
+Poller& Reactor::poller() {
+  if (!poller_) poller_ = std::make_unique<Poller>(options_.io_uring);
+  return *poller_;
+}
+
+bool Reactor::has_arrivals() noexcept {
+  if (has_work()) finished_work_ = workers_->finished();
+  return watches.has_ready() || has_finished() || (mailbox_ && mailbox_->has_news());
+}
+
+bool Reactor::poll() {
+  if (watches.active() && !watches.has_ready()) {
+    for (const auto [fd, events] : poller_->poll()) watches.note_ready(fd, events);
+  }
+  return has_arrivals();
+}
+
+bool Reactor::wait(Instant deadline) {
+  Instant now = SteadyClock::now();
+  if (deadline <= now) return poll();
+  if (recent_posts != 0 && spin_for_posts(now, deadline)) return true;
+  if (options_.spin > 0s && spin_until(std::min(deadline, now + options_.spin))) return true;
+  const Instant wake_up = deadline == Instant::max() ? deadline : deadline - options_.spin;
+  // A signal, or a timerfd left from an earlier wait, ends a sleep early.
+  for (; wake_up - now > shortest_sleep; now = SteadyClock::now()) {
+    if (sleep(wake_up)) return true;
+  }
+  return now < deadline && spin_until(deadline);
+}
+
+bool Reactor::spin_until(Instant limit) {
+  for (; !poll(); relax()) {
+    if (SteadyClock::now() >= limit) return false;
+  }
+  return true;
+}
+
+// A spin that finds nothing has wasted a core, perhaps the producer's, so failures back off.
+bool Reactor::spin_for_posts(Instant now, Instant deadline) {
+  if (spins_to_skip_ > 0) {
+    --spins_to_skip_;
+    return false;
+  }
+  if (recent_posts > 1) {
+    const Instant pause_end = std::min(deadline, now + stream_pause);
+    while (SteadyClock::now() < pause_end) relax();
+  }
+  const bool found = spin_until(std::min(deadline, now + post_spin));
+  spin_backoff_ = found ? spin_backoff_ / 2 : std::min(2 * spin_backoff_ + 1, longest_spin_backoff);
+  if (!found) spins_to_skip_ = spin_backoff_ / 2;
+  return found;
+}
+
+bool Reactor::sleep(Instant deadline) {
+  Poller& source = poller();
+  if (mailbox_) mailbox_->sleeper.fall_asleep();
+  const AtExit wake_up([this] {
+    if (mailbox_) mailbox_->sleeper.wake_up();
+  });
+  if (has_arrivals()) return poll();
+  for (const auto [fd, events] : source.wait(deadline)) watches.note_ready(fd, events);
+  return has_arrivals();
+}
+
+void Reactor::submit(std::unique_ptr<Work> work) {
+  if (!workers_) workers_ = std::make_unique<Workers>(poller().signal(), options_.worker_threads);
+  workers_->submit(std::move(work));
+  ++unfinished_work_;
+  in_use_ = true;
+}
+
+void Reactor::finish_next() noexcept {
+  --finished_work_;
+  --unfinished_work_;
+  workers_->take_finished()->finish_on_loop();
+}
+
+WatchHandle Reactor::watch(int fd, Events events, Function<Events> callback) {
+  in_use_ = true;
+  return watches.add(poller(), fd, events, std::move(callback));
+}
+
+const std::shared_ptr<Mailbox>& Reactor::open_mailbox() {
+  if (!mailbox_) mailbox_ = std::make_shared<Mailbox>(poller().signal(), thread_);
+  in_use_ = true;
+  return mailbox_;
+}
+
+bool Reactor::uses_io_uring() { return poller().uses_io_uring(); }
+
+void Reactor::bind_to_this_thread() noexcept {
+  thread_ = this_thread();
+  if (mailbox_) mailbox_->loop_thread.store(thread_, std::memory_order_relaxed);
+}
+
+void Reactor::require_own_thread() const noexcept {
+  if (thread_ == this_thread()) return;
+  std::fputs("tick: a loop was used from the wrong thread; post to it through a Remote\n", stderr);
+  std::abort();
+}
+
+bool Reactor::drop_all() noexcept {
+  if (mailbox_) mailbox_->close();
+  const bool had_work = has_work();
+  unfinished_work_ = finished_work_ = 0;
+  workers_.reset();
+  return watches.drop_all() || had_work;
+}
+
+void Reactor::close_descriptor(int fd) noexcept { detail::close_descriptor(fd); }
+
+std::string Reactor::read_file(const std::string& path) { return read_whole_file(path); }
+
+void release_free_memory() noexcept {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
+
+}  // namespace tick::detail
