@@ -21,3 +21,29 @@ add_library(tickbench_report STATIC
   text.cpp
 )
 target_link_libraries(tickbench_report PUBLIC tickbench_io PRIVATE Boost::headers)
+
+# The report and compare commands.
+add_library(tickbench_report_commands STATIC
+  compare_command.cpp
+  comparison.cpp
+  comparison_sections.cpp
+  executable.cpp
+  exports.cpp
+  headline.cpp
+  interleave.cpp
+  output.cpp
+  page.cpp
+  report_command.cpp
+)
+target_link_libraries(tickbench_report_commands PUBLIC tickbench_report PRIVATE tickbench_process)
+
+find_file(TICK_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js NO_CMAKE_FIND_ROOT_PATH
+          DOC "Chart.js 3, which HTML reports embed")
+if(NOT TICK_CHART_JS)
+  message(FATAL_ERROR "Chart.js was not found: install libjs-chart.js, or set TICK_CHART_JS")
+endif()
+include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
+tick_embed(tickbench_report_commands chart_library ${TICK_CHART_JS})
+tick_embed(tickbench_report_commands report_style page/style.css)
+tick_embed(tickbench_report_commands report_script page/elements.js page/subjects.js page/charts.js
+           page/suite_charts.js page/views.js page/main.js)

@@ -10,13 +10,28 @@ constexpr std::size_t kMostDetailRowsOnScreen = 60;
 
 }  // namespace
 
+Document brief_run_document(const ResultFile& file) {
+  Document document = summary_sections(arrange(file));
+  document.add(problem_sections(file));
+  return document;
+}
+
 Document run_document(const ResultFile& file) {
   const Suite suite = arrange(file);
-  Document document = summary_sections(suite);
-  document.add(problem_sections(file));
+  Document document = brief_run_document(file);
   document.add(scoreboard_sections(suite));
   document.add(detail_sections(suite));
   return document;
+}
+
+std::string byline(const ResultFile& file) {
+  std::string line;
+  for (const std::string& part :
+       {file.context_value("cpu"), file.context_value("compiler"),
+        file.context_value("commit").substr(0, 18), file.context_value("date").substr(0, 10)}) {
+    if (!part.empty()) line += (line.empty() ? "" : " · ") + part;
+  }
+  return line;
 }
 
 void print_run_summary(std::string_view result_json) {

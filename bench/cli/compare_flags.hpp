@@ -1,0 +1,60 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <memory>
+
+#include "cli/report_flags.hpp"
+#include "report/commands.hpp"
+
+namespace tickbench {
+
+inline void add_compare(CLI::App& app, int& exit_status) {
+  const auto options = std::make_shared<CompareOptions>();
+  CLI::App& command = *app.add_subcommand(
+      "compare", "Tell regressions from noise, between two executables or two result files");
+  command.add_option("OLD", options->before,
+                     "A Google Benchmark executable, a tickbench build, or a result file");
+  command.add_option("NEW", options->after, "The same kind as OLD");
+  command.add_option("--threshold", options->threshold_percent, "A smaller change is no change")
+      ->type_name("PERCENT")
+      ->capture_default_str();
+  command.add_option("--filter", options->filter, "Only benchmarks whose names match")
+      ->type_name("REGEX");
+  command.add_flag("--fail-on-unconfirmed", options->fail_on_unconfirmed,
+                   "Exit 1 on an unconfirmed slowdown too");
+  add_output_flags(command, options->output, {"text", "markdown", "html", "csv", "json"});
+
+  const char* group = "For executables";
+  command.add_option("--processes", options->processes, "Fresh processes a side, to begin with")
+      ->check(CLI::Range(4, 1000))
+      ->capture_default_str()
+      ->group(group);
+  command.add_option("--min-time", options->min_time_seconds, "The length of one repetition")
+      ->type_name("SECONDS")
+      ->capture_default_str()
+      ->group(group);
+  command.add_option("--timeout", options->time_limit_seconds, "The limit for one process")
+      ->type_name("SECONDS")
+      ->capture_default_str()
+      ->group(group);
+  CLI::Option* self_check =
+      command
+          .add_flag("--self-check", options->self_check,
+                    "Count false alarms by comparing OLD (default: this tickbench) with itself")
+          ->group(group);
+  command.add_option("--trials", options->trials, "How many comparisons --self-check makes")
+      ->check(CLI::Range(1, 10000))
+      ->capture_default_str()
+      ->needs(self_check)
+      ->group(group);
+  command.footer(
+      "Examples:\n"
+      "  tickbench compare main/build/tickbench build/tickbench --filter 'tick.node.ring/1000$'\n"
+      "  tickbench compare ./old_bench ./new_bench --format markdown\n"
+      "  tickbench compare before.json after.json --out changes.html\n"
+      "  tickbench compare --self-check ./my_bench\n\n"
+      "Exit status 1 means a confirmed regression or a new failure.");
+  command.callback([options, &exit_status] { exit_status = compare_command(*options); });
+}
+
+}  // namespace tickbench

@@ -1,0 +1,165 @@
+#include "report/executable.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <memory>
+#include <sstream>
+#include <stdexcept>
+#include <system_error>
+
+#include "report/escape.hpp"
+#include "report/files.hpp"
+#include "report/suite.hpp"
+#include "run/process.hpp"
+
+namespace tickbench {
+namespace {
+
+namespace fs = std::filesystem;
+using End = ProcessResult::End;
+
+constexpr int kRepetitions = 7;
+constexpr Seconds kListingLimit{30};
+
+// Noise only ever adds time, so the fastest of several short repetitions is the steadiest figure.
+void keep_fastest_repetition(Benchmark& benchmark) {
+  const std::size_t count = benchmark.real_ns.size();
+  if (count < 2) return;
+  const Series times = time_per_operation(benchmark);
+  const auto fastest = static_cast<std::size_t>(
+      std::ranges::min_element(times, {}, &Reading::value) - times.begin());
+  const auto keep = [&](Series& series) {
+    if (series.size() == count) series = {series[fastest]};
+  };
+  keep(benchmark.real_ns);
+  keep(benchmark.cpu_ns);
+  if (benchmark.counters.contains("ops")) keep(benchmark.counters["ops"]);
+}
+
+class Executable {
+ public:
+  Executable(std::string path, SamplingOptions options)
+      : name_(std::move(path)), program_(fs::absolute(name_)), options_(options) {
+    if (mkdtemp(folder_.data()) == nullptr) {
+      throw std::system_error(errno, std::generic_category(), "cannot create " + folder_);
+    }
+  }
+  Executable(const Executable&) = delete;
+  Executable& operator=(const Executable&) = delete;
+  ~Executable() {
+    std::error_code ignored;
+    fs::remove_all(folder_, ignored);
+  }
+
+  std::vector<std::string> list() {
+    ProcessResult answer = run({"--benchmark_list_tests=true"}, kListingLimit);
+    if (answer.end == End::failed &&
+        run({"--version"}, kListingLimit).output.starts_with("tickbench ")) {
+      is_tickbench_ = true;
+      answer = run({"list"}, kListingLimit);
+    }
+    std::vector<std::string> names;
+    std::istringstream lines(answer.output);
+    for (std::string line; std::getline(lines, line);) {
+      if (!line.empty()) names.push_back(line);
+    }
+    if (answer.end == End::succeeded && !names.empty()) return names;
+    throw std::runtime_error(
+        fmt::format("{} is not a Google Benchmark executable: asked to list its benchmarks, it {}",
+                    name_, answer.failure.empty() ? "named none" : escape_terminal(answer.failure)));
+  }
+
+  std::optional<ResultFile> sample(std::span<const std::string> names) const {
+    const std::string out = folder_ + "/result.json";
+    fs::remove(out);
+    const ProcessResult process = run(arguments(names, out), Seconds(options_.time_limit_seconds));
+    if (process.end == End::interrupted) return std::nullopt;
+
+    std::string failure = process.failure;
+    try {
+      // A benchmark with nothing to run exits 0 and leaves its file empty.
+      if (failure.empty() && fs::exists(out) && fs::is_empty(out)) return ResultFile{};
+      ResultFile result = parse_results(read_text_file(out, kMaxResultBytes), "its output");
+      if (failure.empty() || std::ranges::any_of(result.benchmarks, &Benchmark::failed)) {
+        std::ranges::for_each(result.benchmarks, keep_fastest_repetition);
+        return result;
+      }
+    } catch (const std::runtime_error& error) {
+      if (failure.empty()) {
+        throw std::runtime_error(name_ + " wrote no Google Benchmark result: " + error.what());
+      }
+    }
+    return names.size() == 1 ? failed_result(names.front(), failure) : sample_one_by_one(names);
+  }
+
+ private:
+  ProcessResult run(std::vector<std::string> words, Seconds limit) const {
+    words.insert(words.begin(), program_);
+    return run_process({.arguments = std::move(words), .time_limit = limit});
+  }
+
+  std::vector<std::string> arguments(std::span<const std::string> names,
+                                     const std::string& out) const {
+    const std::string filter = exact_filter(names);
+    if (is_tickbench_) return {"run", "--processes", "1", "--filter", filter, "--out", out};
+    return {"--benchmark_filter=" + filter, "--benchmark_out=" + out, "--benchmark_out_format=json",
+            fmt::format("--benchmark_repetitions={}", kRepetitions),
+            fmt::format("--benchmark_min_time={:f}", options_.min_time_seconds)};
+  }
+
+  static ResultFile failed_result(const std::string& name, const std::string& reason) {
+    ResultFile result;
+    Benchmark& benchmark = result.benchmarks.emplace_back();
+    benchmark.name = benchmark.run_name = name;
+    benchmark.repetitions = benchmark.failures = 1;
+    benchmark.message = reason;
+    return result;
+  }
+
+  // Finds which benchmark crashed or hung, so that it costs no other its result.
+  std::optional<ResultFile> sample_one_by_one(std::span<const std::string> names) const {
+    ResultFile all;
+    for (const std::string& name : names) {
+      std::optional<ResultFile> one = sample({&name, 1});
+      if (!one) return std::nullopt;
+      all.context.merge(one->context);
+      std::ranges::move(one->benchmarks, std::back_inserter(all.benchmarks));
+    }
+    return all;
+  }
+
+  std::string name_, program_;
+  SamplingOptions options_;
+  std::string folder_ = fs::temp_directory_path() / "tickbench-compare-XXXXXX";
+  bool is_tickbench_ = false;
+};
+
+}  // namespace
+
+bool is_program(const std::string& path) {
+  std::error_code ignored;
+  if (!fs::is_regular_file(path, ignored)) return false;
+  std::string start(4, '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  if (start != "\177ELF" && !start.starts_with("#!")) return false;
+  if (access(path.c_str(), X_OK) == 0) return true;
+  throw std::runtime_error(path + " is a program, but is not executable; try chmod +x");
+}
+
+Contender open_executable(const std::string& path, SamplingOptions options) {
+  const auto executable = std::make_shared<Executable>(path, options);
+  return {path, executable->list(),
+          [executable](std::span<const std::string> names) { return executable->sample(names); }};
+}
+
+std::string exact_filter(std::span<const std::string> names) {
+  std::string filter;
+  for (const std::string& name : names) filter += (filter.empty() ? "^(" : "|") + escape_regex(name);
+  return filter + ")$";
+}
+
+}  // namespace tickbench

@@ -1,0 +1,63 @@
+// The JSON that page.cpp puts in the page.
+
+export type Cell = string | [text: string, tone: string];
+
+export interface Section {
+  topic: string;
+  title: string;
+  alignment: string;
+  columns: Cell[];
+  rows: Cell[][];
+  notes: Cell[];
+  commands: string[];
+}
+
+export interface Entry {
+  subject: string;
+  figure: number;
+  spread: number | null;
+  weaker?: string;
+  delays?: number[];
+  counters?: Record<string, number | null>;
+}
+
+export interface Contest {
+  size: number;
+  pick?: string;
+  rival?: string;
+  entries: Entry[];
+}
+
+export interface Workload {
+  name: string;
+  kind: "throughput" | "latency" | "load" | "clamp" | "memory";
+  headline: number;
+  contests: Contest[];
+}
+
+export interface Run {
+  name: string;
+  byline: string;
+  sections: Section[];
+  workloads: Workload[];
+  others: [name: string, nanoseconds: number, spread: number | null][];
+}
+
+export interface Change {
+  name: string;
+  verdict: string;
+  ratio: number;
+  interval?: [number, number];
+}
+
+/** A report has `runs`; a comparison has `changes` and `threshold`. */
+export interface PageData {
+  sections: Section[];
+  runs?: Run[];
+  changes?: Change[];
+  threshold?: number;
+}
+
+declare global {
+  const Chart: typeof import("chart.js").Chart;
+}

@@ -1,0 +1,51 @@
+// How a subject looks, in every chart alike. Ours are cool colours and peers warm ones, after the
+// colour-blind-safe sets of Okabe and Ito and of Paul Tol; point shapes repeat what colour says.
+
+/** @typedef {import("chart.js").PointStyle} PointStyle */
+
+/** @type {Map<string, [number, PointStyle]>} */
+const LOOKS = new Map([
+  ["ring", [0, "circle"]],
+  ["intrusive", [1, "rect"]],
+  ["lockfree", [2, "triangle"]],
+  ["deque", [3, "rectRot"]],
+  ["html", [0, "circle"]],
+  ["none", [2, "triangle"]],
+  ["flat", [3, "rectRot"]],
+  ["libuv", [4, "circle"]],
+  ["libev", [5, "rect"]],
+  ["libevent", [6, "triangle"]],
+  ["asio", [7, "rectRot"]],
+  ["node", [8, "crossRot"]],
+  ["bun", [9, "star"]],
+  ["deno", [10, "cross"]],
+  ["chromium", [5, "star"]],
+  ["moodycamel", [11, "crossRot"]],
+]);
+/** @type {PointStyle[]} */
+const SPARE_POINTS = ["star", "cross", "crossRot", "rectRounded", "triangle"];
+
+/** @param {string} name A custom property of style.css. */
+export const themeColour = (name) =>
+  getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+
+/** @param {string} text */
+const hashOf = (text) => [...text].reduce((hash, c) => (hash * 31 + c.charCodeAt(0)) % 65521, 7);
+
+/** @param {string} subject */
+export function lookOf(subject) {
+  const parts = subject.split(".");
+  const isOurs = parts[0] === "tick";
+  const hash = hashOf(subject);
+  const key = !isOurs ? parts[0] : parts.length === 3 && parts[2] !== "node" ? parts[2] : "";
+  const spareColour = subject === "tick.delay.node" ? 1 : isOurs ? 1 + (hash % 3) : 4 + (hash % 8);
+  const [colour, pointStyle] = LOOKS.get(key) ?? [spareColour, SPARE_POINTS[hash % 5]];
+  const isMain = isOurs ? /^tick\.(node|delay)\.\w+$/.test(subject) : parts.length === 1;
+  return {
+    borderColor: themeColour(`series-${colour}`),
+    backgroundColor: themeColour(`series-${colour}`),
+    pointStyle,
+    borderDash: isMain ? [] : parts[1] === "legacy" ? [8, 4] : parts[1] === "browser" ? [8, 3, 2, 3] : [2, 3],
+    borderWidth: subject === "tick.node.ring" ? 3.5 : 1.75,
+  };
+}

@@ -1,0 +1,174 @@
+// The charts of a tickbench run, one function for each kind of workload.
+/** @import { Contest, Entry, Workload } from "./data" */
+/** @import { Curve, Point } from "./charts.js" */
+import { barChart, lineChart } from "./charts.js";
+import { caption, chooser, element, formatBytes, formatNumber, formatSpread, formatTime } from "./elements.js";
+import { lookOf } from "./subjects.js";
+
+const LOOPS = ["node", "legacy", "browser"];
+const QUEUES = ["ring", "intrusive", "lockfree", "deque"];
+/** @type {[string, string][]} */
+const PERCENTILES = [["p50", "p50_ns"], ["p90", "p90_ns"], ["p99", "p99_ns"], ["p99.9", "p999_ns"], ["max", "max_ns"]];
+const UNCROWDED_CURVES = 10;
+const LEGEND_HINT = "Select a name in the legend to show or hide it. A star marks a weaker promise.";
+
+/** @param {Entry} entry */
+const labelOf = (entry) => entry.subject + (entry.weaker ? "*" : "");
+
+/**
+ * One curve a subject. In a crowd, the other loops and the bare queues start hidden.
+ * @param {Contest[]} contests
+ * @param {(entry: Entry, size: number) => Point[]} pointsOf
+ */
+function curves(contests, pointsOf) {
+  /** @type {Map<string, Curve>} */
+  const bySubject = new Map();
+  for (const { size, entries } of contests) {
+    for (const entry of entries) {
+      const { subject } = entry;
+      const curve = bySubject.get(subject) ?? { subject, label: labelOf(entry), points: [] };
+      curve.points.push(...pointsOf(entry, size));
+      bySubject.set(subject, curve);
+    }
+  }
+  const isCrowd = bySubject.size > UNCROWDED_CURVES && bySubject.has("tick.node.ring");
+  return [...bySubject.values()].map((curve) => ({
+    ...curve,
+    hidden: isCrowd && /^tick\.(legacy|browser|queue)\./.test(curve.subject),
+  }));
+}
+
+/**
+ * @param {Workload} workload
+ * @param {(contest: Contest) => HTMLElement[]} show
+ */
+function bySize({ name, contests, headline }, show) {
+  return chooser(
+    "Size",
+    `size of ${name}`,
+    contests.map((contest) => [formatNumber(contest.size), contest]),
+    show,
+    contests.findIndex((contest) => contest.size === headline),
+  );
+}
+
+/** @param {Contest} contest */
+function matrix({ entries, rival, pick }) {
+  /** @param {string | undefined} subject */
+  const find = (subject) => entries.find((entry) => entry.subject === subject);
+  const grid = LOOPS.map((loop) => QUEUES.map((queue) => find(`tick.${loop}.${queue}`)));
+  const best = Math.min(...grid.flat().map((entry) => entry?.figure ?? Infinity));
+  if (best === Infinity) return [caption("No loop was measured at this size.")];
+  const peer = find(rival);
+
+  /** @param {Entry | undefined} entry */
+  const cell = (entry) => {
+    if (!entry) return element("td", { className: "muted", title: "not measured" }, "–");
+    const lead = peer ? `${formatNumber(peer.figure / entry.figure)}x peer` : "";
+    const box = element(
+      "td",
+      { title: entry.subject, className: entry.subject === pick ? "pick" : "" },
+      element("b", {}, formatTime(entry.figure)),
+      element("small", {}, formatSpread(entry.spread)),
+      element("small", {}, lead),
+    );
+    box.style.setProperty("--heat", `${(best / entry.figure) ** 2 * 38}%`);
+    return box;
+  };
+  const header = element("tr", {}, ...["", ...QUEUES].map((queue) => element("th", {}, queue)));
+  const lines = LOOPS.map((loop, i) => element("tr", {}, element("th", {}, loop), ...grid[i].map(cell)));
+  const versus = peer ? ` The best peer is ${peer.subject}, at ${formatTime(peer.figure)}.` : "";
+  return [
+    element("table", { className: "matrix" }, header, ...lines),
+    caption(`Time per operation. A stronger shade is faster, and the pick is outlined.${versus}`),
+  ];
+}
+
+/** @param {Workload} workload */
+export function throughputCharts(workload) {
+  const sizes = workload.contests.map((contest) => contest.size);
+  return [
+    bySize(workload, (contest) => [element("h3", {}, "Loop by queue"), ...matrix(contest)]),
+    element("h3", {}, "Cost against size"),
+    lineChart(
+      { title: "size", format: formatNumber, log: true, ticks: sizes.filter((size) => size > 0) },
+      { title: "time per operation", format: formatTime, log: true },
+      curves(workload.contests, (entry, x) => [{ x, y: entry.figure, note: formatSpread(entry.spread) }]),
+    ),
+    caption(LEGEND_HINT),
+  ];
+}
+
+/** @param {Workload} workload */
+export function latencyCharts(workload) {
+  /** @param {Entry} entry */
+  const pointsOf = ({ counters }) =>
+    PERCENTILES.flatMap(([, key], x) => (counters?.[key] == null ? [] : [{ x, y: counters[key] }]));
+  return [
+    bySize(workload, (contest) => {
+      const early = contest.entries.filter((entry) => pointsOf(entry).some(({ y }) => y <= 0));
+      const earlyNote = ` Zero or early, and so off the scale: points of ${early.map(labelOf).join(", ")}.`;
+      return [
+        lineChart(
+          { title: "percentile", format: (x) => PERCENTILES[x][0], ticks: [...PERCENTILES.keys()] },
+          { title: "latency", format: formatTime, log: true },
+          curves([contest], pointsOf),
+        ),
+        caption(LEGEND_HINT + (early.length > 0 ? earlyNote : "")),
+      ];
+    }),
+  ];
+}
+
+/** @param {Workload} workload */
+export function loadCharts({ contests }) {
+  /** @param {string} key */
+  const show = (key) => [
+    lineChart(
+      {
+        title: "load, as a share of the subject's own capacity",
+        format: (percent) => `${percent}%`,
+        ticks: contests.map((contest) => contest.size),
+      },
+      { title: "latency", format: formatTime, log: true },
+      curves(contests, ({ counters }, x) => {
+        const cpu = counters?.cpu_percent;
+        const note = cpu == null ? "" : ` at ${formatNumber(cpu)}% CPU`;
+        return counters?.[key] == null ? [] : [{ x, y: counters[key], note }];
+      }),
+    ),
+    caption("Measured from when each task should have been sent, so a stall counts in full."),
+  ];
+  return [chooser("Percentile", "load percentile", PERCENTILES, show, 2)];
+}
+
+/** @param {Workload} workload */
+export function clampCharts({ contests }) {
+  const lines = curves(contests.slice(0, 1), ({ delays = [] }) => delays.map((y, i) => ({ x: i + 1, y })));
+  const levels = [...new Set(lines.flatMap((line) => line.points.map(({ x }) => x)))];
+  return [
+    lineChart(
+      { title: "nesting level", format: String, ticks: levels },
+      { title: "delay of a zero-delay timer", format: formatTime },
+      lines,
+      true,
+    ),
+  ];
+}
+
+/** @param {Workload} workload */
+export function memoryCharts(workload) {
+  /** @param {Entry} entry */
+  const bar = (entry) => ({
+    label: labelOf(entry),
+    value: entry.figure,
+    note: formatSpread(entry.spread),
+    colour: lookOf(entry.subject).borderColor,
+  });
+  const title = workload.name === "memory_kept" ? "kept after the burst" : "per pending item";
+  return [
+    bySize(workload, ({ entries }) => [
+      barChart({ title, format: formatBytes }, entries.toSorted((a, b) => a.figure - b.figure).map(bar)),
+    ]),
+  ];
+}
