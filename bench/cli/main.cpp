@@ -2,7 +2,10 @@
 #include <cstdio>
 #include <exception>
 
+#include "cli/compare_flags.hpp"
+#include "cli/report_flags.hpp"
 #include "cli/run_flags.hpp"
+#include "report/escape.hpp"
 
 int main(int argc, char** argv) {
   constexpr int kBadUsage = 2;
@@ -21,6 +24,8 @@ int main(int argc, char** argv) {
   int exit_status = 0;
   tickbench::add_run(app, exit_status);
   tickbench::add_list(app, exit_status);
+  tickbench::add_report(app, exit_status);
+  tickbench::add_compare(app, exit_status);
 
   try {
     app.parse(argc, argv);
@@ -31,7 +36,7 @@ int main(int argc, char** argv) {
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "tickbench: %s\n", error.what());
+    std::fprintf(stderr, "tickbench: %s\n", tickbench::escape_terminal(error.what()).c_str());
     return kBadUsage;
   }
   return exit_status;

@@ -32,12 +32,14 @@ void check_range(std::string_view flag, double value, double lowest, double high
 std::array<Contender, 2> open_both(const CompareOptions& options) {
   const auto matches = name_filter(options.filter);
   const auto open = [&](const std::string& path) {
-    Contender contender = open_executable(path, {options.min_time_seconds, options.time_limit_seconds});
+    Contender contender =
+        open_executable(path, {options.min_time_seconds, options.time_limit_seconds});
     std::erase_if(contender.benchmarks, std::not_fn(matches));
     return contender;
   };
   std::array both = {open(options.before), open(options.after)};
-  if (both[0].benchmarks.empty() && both[1].benchmarks.empty()) throw_nothing_matches(options.filter);
+  if (both[0].benchmarks.empty() && both[1].benchmarks.empty())
+    throw_nothing_matches(options.filter);
   return both;
 }
 
@@ -77,7 +79,8 @@ int compare_executables(const CompareOptions& options, const std::string& format
                       [&](double done, std::string_view step) { progress.show(done, step); });
   }();
   if (!run.finished) {
-    run.sides[1].warnings.emplace_back("interrupted; changes were not repeated, so treat them as hints");
+    run.sides[1].warnings.emplace_back(
+        "interrupted; changes were not repeated, so treat them as hints");
   }
   const int status = conclude(run.sides, rule, options, format);
   return run.finished ? status : kKilledBySignal + interrupting_signal();
@@ -87,22 +90,26 @@ struct SelfCheck {
   std::size_t verdicts = 0, false_alarms = 0, unconfirmed = 0;
 };
 
-std::string describe(const SelfCheck& check, const std::string& format, const CompareOptions& options) {
+std::string describe(const SelfCheck& check, const std::string& format,
+                     const CompareOptions& options) {
   const double rate = static_cast<double>(check.false_alarms) / static_cast<double>(check.verdicts);
   if (format == "json") {
-    return fmt::format(R"({{"verdicts": {}, "false_alarms": {}, "unconfirmed": {}, "rate": {}}})" "\n",
+    return fmt::format(R"({{"verdicts": {}, "false_alarms": {}, "unconfirmed": {}, "rate": {}}})"
+                       "\n",
                        check.verdicts, check.false_alarms, check.unconfirmed, rate);
   }
   Section section("conclusion", options.before + " against itself");
-  section.notes.emplace_back(fmt::format("False alarms: {} in {} ({:.1f}%); {} left unconfirmed.",
-                                         check.false_alarms, format_amount(check.verdicts, "verdict"),
-                                         rate * 100, check.unconfirmed),
-                             rate > 0.01 ? Tone::bad : Tone::good);
+  section.notes.emplace_back(
+      fmt::format("False alarms: {} in {} ({:.1f}%); {} left unconfirmed.", check.false_alarms,
+                  format_amount(check.verdicts, "verdict"), rate * 100, check.unconfirmed),
+      rate > 0.01 ? Tone::bad : Tone::good);
   if (rate > 0.01) {
-    section.notes.emplace_back("That is above 1%: raise --processes or --threshold, or idle the machine.");
+    section.notes.emplace_back(
+        "That is above 1%: raise --processes or --threshold, or idle the machine.");
   } else if (check.verdicts < 300) {
-    section.notes.emplace_back("It takes about 300 clean verdicts to show a rate under 1%; --trials adds more.",
-                               Tone::muted);
+    section.notes.emplace_back(
+        "It takes about 300 clean verdicts to show a rate under 1%; --trials adds more.",
+        Tone::muted);
   }
   Document document;
   document.add(std::move(section));
@@ -121,7 +128,8 @@ int self_check(CompareOptions options, const std::string& format) {
     if (options.filter.empty()) options.filter = kSelfCheckFilter;
   }
   if (!is_program(options.before)) {
-    throw std::runtime_error("--self-check needs an executable, and " + options.before + " is none");
+    throw std::runtime_error("--self-check needs an executable, and " + options.before +
+                             " is none");
   }
   options.after = options.before;
 
@@ -155,8 +163,10 @@ int compare_command(const CompareOptions& options) {
   check_range("--threshold", options.threshold_percent, 0, 1000);
   check_range("--min-time", options.min_time_seconds, 1e-6, 3600);
   check_range("--timeout", options.time_limit_seconds, 0.01, 86400);
-  const std::string format = prepare_output(options.output, std::array{options.before, options.after});
-  if (format == "svg") throw std::runtime_error("compare draws no svg; its chart is in the html format");
+  const std::string format =
+      prepare_output(options.output, std::array{options.before, options.after});
+  if (format == "svg")
+    throw std::runtime_error("compare draws no svg; its chart is in the html format");
   if (options.self_check) return self_check(options, format);
   if (options.after.empty()) {
     throw std::runtime_error("compare needs OLD and NEW: two executables, or two result files");
@@ -165,8 +175,8 @@ int compare_command(const CompareOptions& options) {
   if (old_runs == is_program(options.after)) {
     return old_runs ? compare_executables(options, format) : compare_files(options, format);
   }
-  const auto [program, other] = old_runs ? std::tie(options.before, options.after)
-                                         : std::tie(options.after, options.before);
+  const auto [program, other] =
+      old_runs ? std::tie(options.before, options.after) : std::tie(options.after, options.before);
   read_results(other);  // A missing file is the likelier mistake, and this names it.
   throw std::runtime_error(fmt::format(
       "{} is an executable and {} is a result file; give two of one kind", program, other));

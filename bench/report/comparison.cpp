@@ -14,15 +14,16 @@ using Unit = Metric::Unit;
 
 constexpr Metric kTime{"time", "time", Unit::nanoseconds, 0};
 // The maximum is left out: it is one sample, and says more about the machine than the code.
-constexpr std::array<Metric, 9> kCounters = {{{"p50_ns", "p50", Unit::nanoseconds, 20},
-                                              {"p90_ns", "p90", Unit::nanoseconds, 20},
-                                              {"p99_ns", "p99", Unit::nanoseconds, 20},
-                                              {"p999_ns", "p99.9", Unit::nanoseconds, 20},
-                                              {"bytes_per_op", "bytes", Unit::bytes, 1},
-                                              {"kept_bytes", "kept", Unit::bytes, 1e6},
-                                              {"max_bytes_used", "peak", Unit::bytes, 1},
-                                              {"allocs_per_op", "allocations", Unit::count, 0.01},
-                                              {"allocs_per_iter", "allocations", Unit::count, 0.01}}};
+constexpr std::array<Metric, 9> kCounters = {
+    {{"p50_ns", "p50", Unit::nanoseconds, 20},
+     {"p90_ns", "p90", Unit::nanoseconds, 20},
+     {"p99_ns", "p99", Unit::nanoseconds, 20},
+     {"p999_ns", "p99.9", Unit::nanoseconds, 20},
+     {"bytes_per_op", "bytes", Unit::bytes, 1},
+     {"kept_bytes", "kept", Unit::bytes, 1e6},
+     {"max_bytes_used", "peak", Unit::bytes, 1},
+     {"allocs_per_op", "allocations", Unit::count, 0.01},
+     {"allocs_per_iter", "allocations", Unit::count, 0.01}}};
 
 constexpr double kSignificance = 0.05;
 // Interleaved runs repeat whatever looks changed, so they can afford to ask for more.

@@ -98,7 +98,8 @@ Section left_out(const Comparison& comparison, bool failed) {
   for (const Outcome& outcome : comparison.outcomes) {
     if (!outcome.changes.empty() || (outcome.verdict == Verdict::failed) != failed) continue;
     const Tone tone = outcome.is_new_failure ? Tone::bad : Tone::plain;
-    section.rows.push_back({outcome.name, {std::string(name_of(outcome.verdict)), tone}, outcome.note});
+    section.rows.push_back(
+        {outcome.name, {std::string(name_of(outcome.verdict)), tone}, outcome.note});
   }
   return section;
 }
@@ -129,12 +130,14 @@ Section next_step(const Comparison& comparison, const std::array<ResultFile, 2>&
 
   const Rule rule = comparison.rule;
   section.notes.emplace_back(
-      rule.interleaved ? "The noise is as large as the change. Run more processes, on an idle machine:"
+      rule.interleaved
+          ? "The noise is as large as the change. Run more processes, on an idle machine:"
       : fewest < kFewestProcesses
-          ? fmt::format("More runs are needed: a verdict takes {} processes a side, and here a side "
-                        "has only {}. Repetitions in one process share its luck. Give compare the "
-                        "two executables:",
-                        kFewestProcesses, fewest)
+          ? fmt::format(
+                "More runs are needed: a verdict takes {} processes a side, and here a side "
+                "has only {}. Repetitions in one process share its luck. Give compare the "
+                "two executables:",
+                kFewestProcesses, fewest)
           : "Noise, or drift between the two runs, could explain it. Give compare the two "
             "executables, which it runs in turns:");
   std::string command = "tickbench compare " + executables_of(sides, rule);

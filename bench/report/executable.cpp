@@ -68,9 +68,9 @@ class Executable {
       if (!line.empty()) names.push_back(line);
     }
     if (answer.end == End::succeeded && !names.empty()) return names;
-    throw std::runtime_error(
-        fmt::format("{} is not a Google Benchmark executable: asked to list its benchmarks, it {}",
-                    name_, answer.failure.empty() ? "named none" : escape_terminal(answer.failure)));
+    throw std::runtime_error(fmt::format(
+        "{} is not a Google Benchmark executable: asked to list its benchmarks, it {}", name_,
+        answer.failure.empty() ? "named none" : escape_terminal(answer.failure)));
   }
 
   std::optional<ResultFile> sample(std::span<const std::string> names) const {
@@ -158,7 +158,8 @@ Contender open_executable(const std::string& path, SamplingOptions options) {
 
 std::string exact_filter(std::span<const std::string> names) {
   std::string filter;
-  for (const std::string& name : names) filter += (filter.empty() ? "^(" : "|") + escape_regex(name);
+  for (const std::string& name : names)
+    filter += (filter.empty() ? "^(" : "|") + escape_regex(name);
   return filter + ")$";
 }
 

@@ -15,7 +15,9 @@ namespace {
 // More distinct counters than this would make the table quadratic in the size of the file.
 constexpr std::size_t kMostCounterColumns = 256;
 
-std::string csv_number(std::optional<double> value) { return value ? fmt::format("{}", *value) : ""; }
+std::string csv_number(std::optional<double> value) {
+  return value ? fmt::format("{}", *value) : "";
+}
 
 std::optional<double> ns_per_op(const Benchmark& benchmark, bool in_suite) {
   return in_suite ? median(time_per_operation(benchmark)) : std::nullopt;
@@ -90,8 +92,9 @@ std::string results_csv(std::span<const ResultFile> files) {
     }
   }
   if (counters.size() > kMostCounterColumns) {
-    throw std::runtime_error(fmt::format("{} different counters, and CSV is limited to {}; use JSON",
-                                         counters.size(), kMostCounterColumns));
+    throw std::runtime_error(
+        fmt::format("{} different counters, and CSV is limited to {}; use JSON", counters.size(),
+                    kMostCounterColumns));
   }
   std::string out = "name,file,median_ns,cpu_ns,ns_per_op,spread,repetitions,problem,label";
   for (const std::string_view name : counters) out += ',' + escape_csv(name);
@@ -141,10 +144,10 @@ std::string comparison_csv(const Comparison& comparison) {
     }
     for (const Change& change : outcome.changes) {
       const auto& interval = change.interval;
-      out += fmt::format("{},{},{},{},{},{},{},{}\n", name, change.metric->key,
-                         name_of(change.verdict), change.before, change.after,
-                         csv_number(change.ratio),
-                         interval ? fmt::format("{},{}", interval->low, interval->high) : ",", note);
+      out += fmt::format(
+          "{},{},{},{},{},{},{},{}\n", name, change.metric->key, name_of(change.verdict),
+          change.before, change.after, csv_number(change.ratio),
+          interval ? fmt::format("{},{}", interval->low, interval->high) : ",", note);
     }
   }
   return out;

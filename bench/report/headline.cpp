@@ -33,8 +33,9 @@ std::string text(double x, int y, std::string_view classes, std::string_view wor
 std::string bar(int y, const Entry& entry, double longest) {
   const double width = std::max(1.0, kBarWidth * entry.figure / longest);
   const std::string name = entry.is_ours() ? "" : " " + entry.subject;
-  return fmt::format("<rect x=\"{}\" y=\"{}\" width=\"{:.1f}\" height=\"14\" rx=\"2\" class=\"{}\"/>\n",
-                     kBarLeft, y, width, entry.is_ours() ? "ours" : "peer") +
+  return fmt::format(
+             "<rect x=\"{}\" y=\"{}\" width=\"{:.1f}\" height=\"14\" rx=\"2\" class=\"{}\"/>\n",
+             kBarLeft, y, width, entry.is_ours() ? "ours" : "peer") +
          text(kBarLeft + width + 6, y + 12, "small", format_time(entry.figure) + name);
 }
 
@@ -59,8 +60,8 @@ std::string headline_svg(const ResultFile& file) {
     if (++shown == kMostWorkloads) break;
   }
   if (shown == 0) {
-    throw std::runtime_error(fmt::format(
-        "{}: the chart needs a workload with both {} and a peer", file.name, kDefaultSubject));
+    throw std::runtime_error(fmt::format("{}: the chart needs a workload with both {} and a peer",
+                                         file.name, kDefaultSubject));
   }
   const std::string title = fmt::format("{} beside the fastest peer", kDefaultSubject);
   return fmt::format(
@@ -68,9 +69,10 @@ std::string headline_svg(const ResultFile& file) {
       "height=\"{1}\" role=\"img\">\n<title>{2}</title>\n{3}"
       "<rect width=\"{0}\" height=\"{1}\" rx=\"8\" class=\"paper\"/>\n{4}{5}{6}{7}</svg>\n",
       kWidth, y + kFooter, title, kStyle, text(20, 30, "title", title),
-      text(20, 50, "small",
-           "Time per operation; shorter is faster. Each pair has its own scale. Peers keep the same "
-           "promise."),
+      text(
+          20, 50, "small",
+          "Time per operation; shorter is faster. Each pair has its own scale. Peers keep the same "
+          "promise."),
       body, text(20, y + 16, "small", byline(file)));
 }
 

@@ -94,7 +94,8 @@ bool run_stage(std::array<Side, 2>& sides, const Names& names, Stage stage,
   const std::vector<std::size_t> order = shuffled_rounds(visits);
   for (std::size_t step = 0; step < order.size(); ++step) {
     const double done = static_cast<double>(step) / static_cast<double>(order.size());
-    show_progress(stage.first_share + done * (stage.last_share - stage.first_share), stage.activity);
+    show_progress(stage.first_share + done * (stage.last_share - stage.first_share),
+                  stage.activity);
     for (const std::size_t side : shuffled_rounds({1, 1})) {
       if (!sides[side].sample(batches[order[step]])) return false;
     }
@@ -120,7 +121,8 @@ InterleavedRun interleave(const std::array<Contender, 2>& contenders, int proces
     return InterleavedRun{{sides[0].file, sides[1].file}, finished};
   };
   Names all;
-  for (const Contender& side : contenders) all.insert(side.benchmarks.begin(), side.benchmarks.end());
+  for (const Contender& side : contenders)
+    all.insert(side.benchmarks.begin(), side.benchmarks.end());
   if (!run_stage(sides, all, {"screening", processes, 0, 0.6}, show_progress)) return so_far(false);
 
   // The readings that made a benchmark a suspect are biased by that very choice, so they go.

@@ -15,7 +15,8 @@ namespace tickbench {
 std::string prepare_output(const OutputOptions& output, std::span<const std::string> inputs);
 
 /// As Markdown if `format` says so, else as text for where `output` leads.
-std::string render(const Document& document, const std::string& format, const OutputOptions& output);
+std::string render(const Document& document, const std::string& format,
+                   const OutputOptions& output);
 
 /// Keeps the benchmarks whose names match. Throws if that is none in any file.
 void apply_filter(std::span<ResultFile> files, const std::string& filter);

@@ -1,4 +1,5 @@
 // The three shapes of chart, over Chart.js.
+/* global Chart */
 /** @import { ChartConfiguration, ScaleOptions } from "chart.js" */
 /** @import { Change } from "./data" */
 import { element, formatChange } from "./elements.js";
@@ -48,7 +49,10 @@ function logTicks(values) {
   for (let power = Math.floor(Math.log10(low)); power <= Math.log10(high) + 1; ++power) {
     ticks.push(...steps.map((step) => step * 10 ** power));
   }
-  const first = Math.max(0, ticks.findLastIndex((tick) => tick < low));
+  const first = Math.max(
+    0,
+    ticks.findLastIndex((tick) => tick < low),
+  );
   return ticks.slice(first, ticks.findIndex((tick) => tick >= high) + 1);
 }
 
@@ -93,7 +97,16 @@ export function lineChart(x, y, curves, stepped = false) {
     type: "line",
     data: { datasets },
     options: {
-      scales: { x: scale(x, all.map((point) => point.x)), y: scale(y, all.map((point) => point.y)) },
+      scales: {
+        x: scale(
+          x,
+          all.map((point) => point.x),
+        ),
+        y: scale(
+          y,
+          all.map((point) => point.y),
+        ),
+      },
       interaction: { mode: "nearest", intersect: false },
       plugins: {
         legend: { position: "bottom", labels: { usePointStyle: true, color: themeColour("ink") } },
@@ -157,7 +170,10 @@ export function barChart(axis, bars) {
     axis.title,
     bars.map((bar) => bar.label),
     (row) => axis.format(data[row]) + bars[row].note,
-    scale(axis, data.filter((value) => value > 0)),
+    scale(
+      axis,
+      data.filter((value) => value > 0),
+    ),
     [{ data, backgroundColor: bars.map((bar) => bar.colour), borderRadius: 2 }],
   );
 }
@@ -168,11 +184,18 @@ export function barChart(axis, bars) {
  * @param {number} threshold
  */
 export function changeChart(changes, threshold) {
-  const tones = new Map([["slower", "bad"], ["faster", "good"], ["unconfirmed", "warning"]]);
+  const tones = new Map([
+    ["slower", "bad"],
+    ["faster", "good"],
+    ["unconfirmed", "warning"],
+  ]);
   const colours = changes.map(({ verdict }) => themeColour(tones.get(verdict) ?? "muted"));
   const ratios = changes.flatMap(({ ratio, interval }) => [ratio, ...(interval ?? [])]);
   const log = ratios.some((ratio) => ratio > 3 || ratio < 1 / 3);
-  const x = scale({ title: "change, with its 95% interval", format: formatChange, log }, [1, ...ratios]);
+  const x = scale({ title: "change, with its 95% interval", format: formatChange, log }, [
+    1,
+    ...ratios,
+  ]);
   const band = {
     id: "threshold",
     beforeDatasetsDraw(/** @type {import("chart.js").Chart} */ { ctx, chartArea, scales }) {
@@ -193,7 +216,11 @@ export function changeChart(changes, threshold) {
       const range = interval ? ` (${interval.map(formatChange).join(" to ")})` : "";
       return `${formatChange(ratio)}${range}: ${verdict}`;
     },
-    Object.assign(x, { beginAtZero: false, suggestedMin: 1 - 2 * threshold, suggestedMax: 1 + 2 * threshold }),
+    Object.assign(x, {
+      beginAtZero: false,
+      suggestedMin: 1 - 2 * threshold,
+      suggestedMax: 1 + 2 * threshold,
+    }),
     [
       {
         type: "line",

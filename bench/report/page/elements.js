@@ -104,11 +104,17 @@ export function chooser(label, memoryKey, options, show, usual = 0) {
 
 /** @param {number} value */
 export const formatNumber = (value) =>
-  value.toLocaleString("en", Math.abs(value) < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 });
+  value.toLocaleString(
+    "en",
+    Math.abs(value) < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 },
+  );
 
 /** @param {string[]} units Each a thousand times the one before. */
 const inUnits = (units) => (/** @type {number} */ value) => {
-  const step = Math.max(0, units.findLastIndex((_, i) => Math.abs(value) >= 1000 ** i));
+  const step = Math.max(
+    0,
+    units.findLastIndex((_, i) => Math.abs(value) >= 1000 ** i),
+  );
   return `${formatNumber(value / 1000 ** step)} ${units[step]}`;
 };
 

@@ -13,7 +13,11 @@ const filterBox = element("input", {
   ariaLabel: "Show only what contains all these words",
   oninput: () => draw(),
 });
-const fileMenu = element("select", { ariaLabel: "File", hidden: runs.length < 2, onchange: () => draw() });
+const fileMenu = element("select", {
+  ariaLabel: "File",
+  hidden: runs.length < 2,
+  onchange: () => draw(),
+});
 fileMenu.append(...runs.map((run) => element("option", {}, run.name)));
 const themeButton = element("button", {
   onclick: () => setTheme(document.documentElement.dataset.theme !== "dark"),
@@ -25,7 +29,10 @@ const mainArea = element("main");
 /** @param {string} text */
 function matches(text) {
   const lower = text.toLowerCase();
-  return filterBox.value.toLowerCase().split(/\s+/).every((word) => lower.includes(word));
+  return filterBox.value
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => lower.includes(word));
 }
 
 /** @param {Section[]} sections */
@@ -60,17 +67,25 @@ function filterRun(run) {
 function draw() {
   const run = runs.at(fileMenu.selectedIndex);
   const sections = filterSections(pageData.sections);
-  const changes = (pageData.changes ?? []).filter(({ name, verdict }) => matches(`${name} ${verdict}`));
+  const changes = (pageData.changes ?? []).filter(({ name, verdict }) =>
+    matches(`${name} ${verdict}`),
+  );
   const parts = (
-    run ? reportParts(filterRun(run), run, sections) : comparisonParts(sections, changes, pageData.threshold ?? 0)
+    run
+      ? reportParts(filterRun(run), run, sections)
+      : comparisonParts(sections, changes, pageData.threshold ?? 0)
   ).filter(([, content]) => content.length > 0);
 
   /** @param {string} title */
   const idOf = (title) => title.toLowerCase().replaceAll(" ", "-");
   subtitle.textContent = run ? run.byline || run.name : pageData.sections[0].title;
-  contents.replaceChildren(...parts.map(([title]) => element("a", { href: `#${idOf(title)}` }, title)));
+  contents.replaceChildren(
+    ...parts.map(([title]) => element("a", { href: `#${idOf(title)}` }, title)),
+  );
   mainArea.replaceChildren(
-    ...parts.map(([title, content]) => element("section", { id: idOf(title) }, element("h2", {}, title), ...content)),
+    ...parts.map(([title, content]) =>
+      element("section", { id: idOf(title) }, element("h2", {}, title), ...content),
+    ),
   );
   if (parts.length === 1) mainArea.prepend(element("p", {}, "No benchmark matches the filter."));
 }
@@ -91,7 +106,11 @@ document.body.append(
   ),
   contents,
   mainArea,
-  element("footer", { className: "muted" }, "Charts by Chart.js, © Chart.js Contributors, MIT licence."),
+  element(
+    "footer",
+    { className: "muted" },
+    "Charts by Chart.js, © Chart.js Contributors, MIT licence.",
+  ),
 );
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 prefersDark.onchange = () => setTheme(prefersDark.matches);

@@ -45,7 +45,13 @@ export function lookOf(subject) {
     borderColor: themeColour(`series-${colour}`),
     backgroundColor: themeColour(`series-${colour}`),
     pointStyle,
-    borderDash: isMain ? [] : parts[1] === "legacy" ? [8, 4] : parts[1] === "browser" ? [8, 3, 2, 3] : [2, 3],
+    borderDash: isMain
+      ? []
+      : parts[1] === "legacy"
+        ? [8, 4]
+        : parts[1] === "browser"
+          ? [8, 3, 2, 3]
+          : [2, 3],
     borderWidth: subject === "tick.node.ring" ? 3.5 : 1.75,
   };
 }

@@ -2,15 +2,30 @@
 /** @import { Contest, Entry, Workload } from "./data" */
 /** @import { Curve, Point } from "./charts.js" */
 import { barChart, lineChart } from "./charts.js";
-import { caption, chooser, element, formatBytes, formatNumber, formatSpread, formatTime } from "./elements.js";
+import {
+  caption,
+  chooser,
+  element,
+  formatBytes,
+  formatNumber,
+  formatSpread,
+  formatTime,
+} from "./elements.js";
 import { lookOf } from "./subjects.js";
 
 const LOOPS = ["node", "legacy", "browser"];
 const QUEUES = ["ring", "intrusive", "lockfree", "deque"];
 /** @type {[string, string][]} */
-const PERCENTILES = [["p50", "p50_ns"], ["p90", "p90_ns"], ["p99", "p99_ns"], ["p99.9", "p999_ns"], ["max", "max_ns"]];
+const PERCENTILES = [
+  ["p50", "p50_ns"],
+  ["p90", "p90_ns"],
+  ["p99", "p99_ns"],
+  ["p99.9", "p999_ns"],
+  ["max", "max_ns"],
+];
 const UNCROWDED_CURVES = 10;
-const LEGEND_HINT = "Select a name in the legend to show or hide it. A star marks a weaker promise.";
+const LEGEND_HINT =
+  "Select a name in the legend to show or hide it. A star marks a weaker promise.";
 
 /** @param {Entry} entry */
 const labelOf = (entry) => entry.subject + (entry.weaker ? "*" : "");
@@ -76,7 +91,9 @@ function matrix({ entries, rival, pick }) {
     return box;
   };
   const header = element("tr", {}, ...["", ...QUEUES].map((queue) => element("th", {}, queue)));
-  const lines = LOOPS.map((loop, i) => element("tr", {}, element("th", {}, loop), ...grid[i].map(cell)));
+  const lines = LOOPS.map((loop, i) =>
+    element("tr", {}, element("th", {}, loop), ...grid[i].map(cell)),
+  );
   const versus = peer ? ` The best peer is ${peer.subject}, at ${formatTime(peer.figure)}.` : "";
   return [
     element("table", { className: "matrix" }, header, ...lines),
@@ -93,7 +110,9 @@ export function throughputCharts(workload) {
     lineChart(
       { title: "size", format: formatNumber, log: true, ticks: sizes.filter((size) => size > 0) },
       { title: "time per operation", format: formatTime, log: true },
-      curves(workload.contests, (entry, x) => [{ x, y: entry.figure, note: formatSpread(entry.spread) }]),
+      curves(workload.contests, (entry, x) => [
+        { x, y: entry.figure, note: formatSpread(entry.spread) },
+      ]),
     ),
     caption(LEGEND_HINT),
   ];
@@ -144,7 +163,9 @@ export function loadCharts({ contests }) {
 
 /** @param {Workload} workload */
 export function clampCharts({ contests }) {
-  const lines = curves(contests.slice(0, 1), ({ delays = [] }) => delays.map((y, i) => ({ x: i + 1, y })));
+  const lines = curves(contests.slice(0, 1), ({ delays = [] }) =>
+    delays.map((y, i) => ({ x: i + 1, y })),
+  );
   const levels = [...new Set(lines.flatMap((line) => line.points.map(({ x }) => x)))];
   return [
     lineChart(
@@ -168,7 +189,10 @@ export function memoryCharts(workload) {
   const title = workload.name === "memory_kept" ? "kept after the burst" : "per pending item";
   return [
     bySize(workload, ({ entries }) => [
-      barChart({ title, format: formatBytes }, entries.toSorted((a, b) => a.figure - b.figure).map(bar)),
+      barChart(
+        { title, format: formatBytes },
+        entries.toSorted((a, b) => a.figure - b.figure).map(bar),
+      ),
     ]),
   ];
 }

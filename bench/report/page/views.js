@@ -1,9 +1,24 @@
 // Puts tables and charts in reading order, for a report and for a comparison.
 /** @import { Change, Run, Section, Workload } from "./data" */
 import { barChart, changeChart } from "./charts.js";
-import { caption, chooser, element, folded, formatNumber, formatSpread, formatTime, sectionBody } from "./elements.js";
+import {
+  caption,
+  chooser,
+  element,
+  folded,
+  formatNumber,
+  formatSpread,
+  formatTime,
+  sectionBody,
+} from "./elements.js";
 import { themeColour } from "./subjects.js";
-import { clampCharts, latencyCharts, loadCharts, memoryCharts, throughputCharts } from "./suite_charts.js";
+import {
+  clampCharts,
+  latencyCharts,
+  loadCharts,
+  memoryCharts,
+  throughputCharts,
+} from "./suite_charts.js";
 
 /** @typedef {[title: string, content: HTMLElement[]]} Part */
 
@@ -32,7 +47,9 @@ const tables = (sections, topic, titled = false) =>
 
 /** @param {number} count */
 const overflowNote = (count) =>
-  count > MOST_CHART_ROWS ? [caption(`The chart has ${MOST_CHART_ROWS} of ${formatNumber(count)}; filter to see others.`)] : [];
+  count > MOST_CHART_ROWS
+    ? [caption(`The chart has ${MOST_CHART_ROWS} of ${formatNumber(count)}; filter to see others.`)]
+    : [];
 
 /**
  * The pick's speed over the best peer's, at the size that summaries quote.
@@ -42,7 +59,10 @@ function leadOf({ contests, headline }) {
   const contest = contests.find(({ size }) => size === headline);
   /** @param {string | undefined} subject */
   const figure = (subject) => contest?.entries.find((entry) => entry.subject === subject)?.figure;
-  return { pick: contest?.pick, ratio: Number(figure(contest?.rival)) / Number(figure(contest?.pick)) };
+  return {
+    pick: contest?.pick,
+    ratio: Number(figure(contest?.rival)) / Number(figure(contest?.pick)),
+  };
 }
 
 /**
@@ -53,18 +73,27 @@ function picks(run, wholeRun) {
   const [grid, ...notes] = tables(run.sections, "picks");
   if (!grid) return [];
   const leads = new Map(
-    wholeRun.workloads.filter(({ kind }) => kind === "throughput").map((one) => [one.name, leadOf(one)]),
+    wholeRun.workloads
+      .filter(({ kind }) => kind === "throughput")
+      .map((one) => [one.name, leadOf(one)]),
   );
   const picked = [...leads.values()].flatMap(({ pick }) => pick ?? []);
-  const ratios = [...leads.values()].map(({ ratio }) => ratio).filter((ratio) => ratio > 0 && ratio < Infinity);
+  const ratios = [...leads.values()]
+    .map(({ ratio }) => ratio)
+    .filter((ratio) => ratio > 0 && ratio < Infinity);
 
   // Bars run from 1x on a log scale, so that twice as fast and half as fast look alike.
   const [low, high] = [Math.log(Math.min(1, ...ratios)), Math.log(Math.max(2, ...ratios))];
   grid.classList.add("picks");
-  grid.querySelector("thead tr")?.append(element("th", { className: "lead" }, "lead over the peer (log scale)"));
+  grid
+    .querySelector("thead tr")
+    ?.append(element("th", { className: "lead" }, "lead over the peer (log scale)"));
   for (const row of grid.querySelectorAll("tbody tr")) {
     const lead = Math.log(leads.get(row.firstChild?.textContent ?? "")?.ratio ?? NaN);
-    const bar = element("div", { className: lead < 0 ? "behind" : "ahead", hidden: !Number.isFinite(lead) });
+    const bar = element("div", {
+      className: lead < 0 ? "behind" : "ahead",
+      hidden: !Number.isFinite(lead),
+    });
     bar.style.marginLeft = `${((Math.min(lead, 0) - low) / (high - low)) * 100}%`;
     bar.style.width = `${(Math.abs(lead) / (high - low)) * 100}%`;
     row.append(element("td", { className: "lead" }, bar));
@@ -75,7 +104,9 @@ function picks(run, wholeRun) {
   const [favourite] = [...new Set(picked)].sort((a, b) => wins(b) - wins(a));
   /** @type {(figure: string, meaning: string) => HTMLElement} */
   const card = (figure, meaning) => element("div", {}, element("b", {}, figure), meaning);
-  const cards = [card(favourite, `is the pick for ${wins(favourite)} of ${picked.length} workloads`)];
+  const cards = [
+    card(favourite, `is the pick for ${wins(favourite)} of ${picked.length} workloads`),
+  ];
   if (ratios.length > 0) {
     const mean = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
     const ahead = ratios.filter((ratio) => ratio > 1).length;
@@ -98,7 +129,10 @@ function plainChart({ others }) {
   }));
   const times = bars.map((bar) => bar.value).filter((time) => time > 0);
   const log = Math.max(...times) > 50 * Math.min(...times);
-  return [barChart({ title: "time per iteration", format: formatTime, log }, bars), ...overflowNote(others.length)];
+  return [
+    barChart({ title: "time per iteration", format: formatTime, log }, bars),
+    ...overflowNote(others.length),
+  ];
 }
 
 /**
@@ -112,7 +146,14 @@ export function reportParts(run, wholeRun, shared) {
   const charts = (kind, show) => {
     const workloads = run.workloads.filter((workload) => workload.kind === kind);
     if (workloads.length < 2) return workloads.flatMap((one) => [caption(one.name), ...show(one)]);
-    return [chooser("Workload", kind, workloads.map((workload) => [workload.name, workload]), show)];
+    return [
+      chooser(
+        "Workload",
+        kind,
+        workloads.map((workload) => [workload.name, workload]),
+        show,
+      ),
+    ];
   };
   const { sections } = run;
   const details = sections.filter(({ topic }) => topic === "details");
@@ -120,7 +161,10 @@ export function reportParts(run, wholeRun, shared) {
   return [
     ["What to pick", picks(run, wholeRun)],
     ["Side by side", tables(shared, "side-by-side", true)],
-    ["Loops and queues", [...charts("throughput", throughputCharts), ...tables(sections, "queues", true)]],
+    [
+      "Loops and queues",
+      [...charts("throughput", throughputCharts), ...tables(sections, "queues", true)],
+    ],
     ["Latency", [...charts("latency", latencyCharts), ...tables(sections, "latency")]],
     ["Under load", charts("load", loadCharts)],
     ["The 4 ms clamp", [...charts("clamp", clampCharts), ...tables(sections, "clamp")]],
@@ -145,8 +189,13 @@ export function comparisonParts(sections, changes, threshold) {
   const unmoved = changes.filter(({ verdict }) => verdict === "same");
   const kept = new Set([...moved, ...unmoved].slice(0, MOST_CHART_ROWS));
   const plot = [
-    changeChart(changes.filter((change) => kept.has(change)), threshold),
-    caption("Left is better. The shaded band is the threshold. An interval takes four processes a side."),
+    changeChart(
+      changes.filter((change) => kept.has(change)),
+      threshold,
+    ),
+    caption(
+      "Left is better. The shaded band is the threshold. An interval takes four processes a side.",
+    ),
     ...overflowNote(changes.length),
   ];
   return [
