@@ -73,8 +73,9 @@ class Asio : public Context {
   void queue_microtask(auto task) { next_tick(task); }
   void set_immediate(auto task) { next_tick(task); }
 
-  using Loop = Asio;
+  using Loop = asio::io_context;
   using Coroutine = asio::awaitable<void, Executor>;
+  Loop& loop() { return io_; }
   Executor settled() { return io_.get_executor(); }
   static Coroutine hop(const Executor& executor) {
     return asio::post(executor, asio::use_awaitable_t<Executor>());

@@ -22,3 +22,8 @@ function(tickbench_add_executable name)
                         RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/benchmarks")
   install(TARGETS tickbench-${name} DESTINATION "${CMAKE_INSTALL_LIBEXECDIR}/tickbench")
 endfunction()
+
+tickbench_add_executable(tick
+  tick/browser_loops.cpp tick/default_loop.cpp tick/legacy_loops.cpp tick/main.cpp
+  tick/node_loops.cpp tick/queues.cpp tick/variants.cpp)
+target_link_libraries(tickbench-tick PRIVATE tick::loops)

@@ -14,6 +14,7 @@ template <class S>
 concept Awaits = Subject<S> && requires(S subject) {
   typename S::Loop;
   typename S::Coroutine;
+  subject.loop();
   subject.settled();
 };
 
@@ -36,7 +37,7 @@ void awaits(Trial& trial) {
   S subject;
   trial.time(count, [&] {
     for (std::uint32_t first = 0; first < Coroutines; ++first) {
-      subject.spawn(await_in_a_loop<S>(subject, subject, check, first, Coroutines, count));
+      subject.spawn(await_in_a_loop<S>(subject.loop(), subject, check, first, Coroutines, count));
     }
     const bool none_resumed_inline = check.finish(0);
     subject.run();

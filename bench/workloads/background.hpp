@@ -43,10 +43,10 @@ struct BusyMicrotasks {
 struct BusyFrames {
   template <Subject S>
   requires requires(S subject) {
-    subject.request_animation_frame([](auto...) {});
+    subject.loop().request_animation_frame([](auto...) {});
   }
   static void start(S& subject, const bool& done) {
-    subject.request_animation_frame([&subject, &done](auto...) {
+    subject.loop().request_animation_frame([&subject, &done](auto...) {
       spin_for(Milliseconds(4));
       if (!done) start(subject, done);
     });

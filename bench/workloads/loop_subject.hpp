@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chrono>
+#include <concepts>
 #include <cstddef>
 #include <utility>
 #include <vector>
@@ -14,42 +14,63 @@
 
 namespace tickbench {
 
-/// One of our loops, on any queue. Workloads call its public members directly; this adds only the
-/// numbered timers and socket reads that they share with the peers.
+/// One of our loops, on any queue, through its public members only.
 template <Subject TickLoop>
-class LoopSubject : public TickLoop {
+class LoopSubject {
  public:
   using Loop = TickLoop;
-  using Loop::Loop;
 
-  void turn() { this->run_for(Milliseconds(0)); }
+  explicit LoopSubject(const tick::LoopOptions& options) : loop_(options) {}
+  LoopSubject() = default;
 
+  Loop& loop() { return loop_; }
+  void run() { loop_.run(); }
+  void turn() { loop_.run_for(Milliseconds(0)); }
+  void stop() { loop_.stop(); }
+  auto remote() { return loop_.remote(); }
+
+  template <std::invocable F>
+  void queue_microtask(F&& task) {
+    loop_.queue_microtask(std::forward<F>(task));
+  }
+  template <std::invocable F>
+  requires Defers<Loop, NextTick>
+  void next_tick(F&& task) { loop_.next_tick(std::forward<F>(task)); }
+  template <std::invocable F>
+  requires Defers<Loop, Immediate>
+  auto set_immediate(F&& task) { return loop_.set_immediate(std::forward<F>(task)); }
+  template <std::invocable F>
+  requires Defers<Loop, Message>
+  void post_message(F&& task) { loop_.post_message(std::forward<F>(task)); }
+  void clear(auto handle) { loop_.clear(handle); }
+
+  void set_timeout(auto task, Milliseconds delay) { loop_.set_timeout(task, delay); }
   void reserve_timers(std::size_t count) { timers_.resize(count); }
   void start_timer(std::size_t number, auto task, Milliseconds delay) {
-    timers_[number] = this->set_timeout(task, delay);
+    timers_[number] = loop_.set_timeout(task, delay);
   }
   void start_interval(std::size_t number, auto task, Milliseconds period) {
-    timers_[number] = this->set_interval(task, period);
+    timers_[number] = loop_.set_interval(task, period);
   }
-  void stop_timer(std::size_t number) { this->clear(timers_[number]); }
-  void restart_timer(std::size_t number, Milliseconds /*as_before*/) requires
-      requires(Loop loop, tick::TimerHandle timer) {
-    loop.refresh(timer);
+  void stop_timer(std::size_t number) { loop_.clear(timers_[number]); }
+  static constexpr bool kRefreshes = requires(Loop loop) { loop.refresh(tick::TimerHandle{}); };
+  void restart_timer(std::size_t number, Milliseconds /*as_before*/) requires kRefreshes {
+    loop_.refresh(timers_[number]);
   }
-  { this->refresh(timers_[number]); }
 
   using Coroutine = tick::Promise<void>;
-  Coroutine settled() { return this->resolve(); }
+  Coroutine settled() { return loop_.resolve(); }
   static Coroutine& hop(Coroutine& settled) { return settled; }
   static void spawn(const Coroutine& /*already_started*/) {}
 
   void on_data(int socket, auto on_bytes) {
-    this->watch(socket, tick::Events::read, [socket, on_bytes](tick::Events) {
+    loop_.watch(socket, tick::Events::read, [socket, on_bytes](tick::Events) {
       if (const auto bytes = receive_bytes(socket); !bytes.empty()) on_bytes(bytes);
     });
   }
 
  private:
+  Loop loop_;
   std::vector<tick::TimerHandle> timers_;
 };
 

@@ -27,7 +27,7 @@ void time_promises(Trial& trial, Script script) {
 
 template <HasPromises S>
 void build_then_chain(S& subject, SequenceCheck& check, std::uint32_t count) {
-  auto last = subject.resolve(std::uint32_t{0});
+  auto last = subject.loop().resolve(std::uint32_t{0});
   for (std::uint32_t link = 0; link < count; ++link) {
     last = last.then([&check](std::uint32_t id) {
       check.note(id);
@@ -45,7 +45,7 @@ template <HasPromises S>
 void then_fanout(Trial& trial) {
   time_promises<S>(trial, [](S& subject, SequenceCheck& check, std::uint32_t count) {
     for (std::uint32_t id = 0; id < count; ++id) {
-      subject.resolve(id).then([&check](std::uint32_t value) { check.note(value); });
+      subject.loop().resolve(id).then([&check](std::uint32_t value) { check.note(value); });
     }
   });
 }
@@ -54,7 +54,7 @@ void then_fanout(Trial& trial) {
 template <HasPromises S>
 void promise_handlers(Trial& trial) {
   time_promises<S>(trial, [](S& subject, SequenceCheck& check, std::uint32_t count) {
-    auto [promise, resolver] = subject.template with_resolvers<std::uint32_t>();
+    auto [promise, resolver] = subject.loop().template with_resolvers<std::uint32_t>();
     for (std::uint32_t id = 0; id < count; ++id) {
       promise.then([&check, id](std::uint32_t zero) { check.note(id + zero); });
     }
@@ -68,7 +68,8 @@ void promise_reject(Trial& trial) {
   const auto error = std::make_exception_ptr(std::runtime_error("rejected on purpose"));
   time_promises<S>(trial, [&error](S& subject, SequenceCheck& check, std::uint32_t count) {
     for (std::uint32_t id = 0; id < count; ++id) {
-      subject.template reject<std::uint32_t>(error)
+      subject.loop()
+          .template reject<std::uint32_t>(error)
           .then([](std::uint32_t) {})
           .catch_error([&check, id](const std::exception_ptr&) { check.note(id); });
     }
@@ -77,16 +78,16 @@ void promise_reject(Trial& trial) {
 
 template <HasPromises S>
 auto resolved_promises(S& subject, std::uint32_t count) {
-  std::vector<decltype(subject.resolve(count))> promises;
+  std::vector<decltype(subject.loop().resolve(count))> promises;
   promises.reserve(count);
-  for (std::uint32_t id = 0; id < count; ++id) promises.push_back(subject.resolve(id));
+  for (std::uint32_t id = 0; id < count; ++id) promises.push_back(subject.loop().resolve(id));
   return promises;
 }
 
 template <HasPromises S>
 void promise_all(Trial& trial) {
   time_promises<S>(trial, [](S& subject, SequenceCheck& check, std::uint32_t count) {
-    subject.all(resolved_promises(subject, count)).then([&check](const auto& ids) {
+    subject.loop().all(resolved_promises(subject, count)).then([&check](const auto& ids) {
       for (const std::uint32_t id : ids) check.note(id);
     });
   });
@@ -95,9 +96,11 @@ void promise_all(Trial& trial) {
 template <HasPromises S>
 void promise_all_settled(Trial& trial) {
   time_promises<S>(trial, [](S& subject, SequenceCheck& check, std::uint32_t count) {
-    subject.all_settled(resolved_promises(subject, count)).then([&check](const auto& outcomes) {
-      for (const auto& outcome : outcomes) check.note(outcome.value.value());
-    });
+    subject.loop()
+        .all_settled(resolved_promises(subject, count))
+        .then([&check](const auto& outcomes) {
+          for (const auto& outcome : outcomes) check.note(outcome.value.value());
+        });
   });
 }
 
@@ -109,7 +112,7 @@ void promise_first(Trial& trial) {
   S subject;
   trial.time(count, [&] {
     auto inputs = resolved_promises(subject, count);
-    auto first = Race ? subject.race(std::move(inputs)) : subject.any(std::move(inputs));
+    auto first = Race ? subject.loop().race(inputs) : subject.loop().any(inputs);
     first.then([&check](std::uint32_t id) { check.note(id); });
     subject.run();
     return check.finish(1);
@@ -119,7 +122,7 @@ void promise_first(Trial& trial) {
 template <HasPromises S>
 struct NestedCalls {
   using Loop = typename S::Loop;
-  using Id = decltype(std::declval<S>().resolve(std::uint32_t{}));
+  using Id = decltype(std::declval<Loop>().resolve(std::uint32_t{}));
 
   static Id inner(Loop& /*loop*/, std::uint32_t id) { co_return id; }
   static Id middle(Loop& loop, std::uint32_t id) { co_return co_await inner(loop, id); }
@@ -131,7 +134,9 @@ struct NestedCalls {
 /// Awaits a coroutine that awaits another.
 template <HasPromises S>
 void await_nested(Trial& trial) {
-  time_promises<S>(trial, NestedCalls<S>::outer);
+  time_promises<S>(trial, [](S& subject, SequenceCheck& check, std::uint32_t count) {
+    NestedCalls<S>::outer(subject.loop(), check, count);
+  });
 }
 
 }  // namespace tickbench

@@ -57,8 +57,8 @@ struct Microtask {
 struct Then {
   template <class S, class F>
   static auto defer(S& subject, F&& task)
-      -> decltype(subject.resolve().then(std::forward<F>(task))) {
-    return subject.resolve().then(std::forward<F>(task));
+      -> decltype(subject.loop().resolve().then(std::forward<F>(task))) {
+    return subject.loop().resolve().then(std::forward<F>(task));
   }
 };
 
@@ -104,7 +104,7 @@ concept RestartsTimers = HasTimers<S> && requires(S subject, std::size_t number)
   subject.restart_timer(number, Milliseconds{});
 };
 
-/// The promises of tick::NodeLoop.
+/// loop() has the promises of tick::NodeLoop.
 template <class S>
 concept HasPromises = Defers<S, Then>;
 

@@ -2,6 +2,8 @@
 #include <chrono>
 #include <cstdint>
 
+#include <tick/moodycamel_inbox.hpp>
+#include <tick/mutex_inbox.hpp>
 #include <tick/node_loop.hpp>
 
 #include "workloads/loop_subject.hpp"
