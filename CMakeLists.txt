@@ -4,6 +4,7 @@ project(tickbench VERSION 0.1.0 LANGUAGES CXX
 
 option(TICK_BUILD_BENCH "Build the tickbench command and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(TICK_BUILD_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
+option(TICK_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 
 include(GNUInstallDirs)
 if(PROJECT_IS_TOP_LEVEL)
@@ -18,4 +19,8 @@ endif()
 if(TICK_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(examples)
+endif()
+if(TICK_INSTALL)
+  include(cmake/Install.cmake)
 endif()

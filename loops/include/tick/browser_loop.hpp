@@ -24,7 +24,7 @@ struct IdleDeadline {
 /// Errors: see on_uncaught_exception(). A call that throws std::bad_alloc has changed nothing.
 template <TaskQueue Queue = RingQueue, LoopClock Clock = SteadyClock, DelayPolicy Delay = HtmlDelay,
           TaskInbox Inbox = LaneInbox, LoopObserver Observer = NoObserver>
-class BrowserLoop final
+class BrowserLoop
     : public detail::BrowserTasks<BrowserLoop<Queue, Clock, Delay, Inbox, Observer>,
                                   detail::LoopParts<Queue, Clock, Delay, Inbox, Observer>> {
   using Parts = detail::LoopParts<Queue, Clock, Delay, Inbox, Observer>;

@@ -15,7 +15,7 @@ namespace tick {
 template <TaskQueue Queue = RingQueue, LoopClock Clock = SteadyClock,
           DelayPolicy Delay = LegacyNodeDelay, TaskInbox Inbox = LaneInbox,
           LoopObserver Observer = NoObserver>
-class LegacyNodeLoop final
+class LegacyNodeLoop
     : public detail::NodeBase<LegacyNodeLoop<Queue, Clock, Delay, Inbox, Observer>,
                               detail::LoopParts<Queue, Clock, Delay, Inbox, Observer>> {
   using Parts = detail::LoopParts<Queue, Clock, Delay, Inbox, Observer>;

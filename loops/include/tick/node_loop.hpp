@@ -13,7 +13,7 @@ namespace tick {
 /// Errors: see on_uncaught_exception(). A call that throws std::bad_alloc has changed nothing.
 template <TaskQueue Queue = RingQueue, LoopClock Clock = SteadyClock, DelayPolicy Delay = NodeDelay,
           TaskInbox Inbox = LaneInbox, LoopObserver Observer = NoObserver>
-class NodeLoop final
+class NodeLoop
     : public detail::NodeBase<NodeLoop<Queue, Clock, Delay, Inbox, Observer>,
                               detail::LoopParts<Queue, Clock, Delay, Inbox, Observer>> {
   using Parts = detail::LoopParts<Queue, Clock, Delay, Inbox, Observer>;

@@ -203,8 +203,8 @@ struct Finally {
   PromiseStatus operator()(Valued<T>& from, Valued<T>& to) {
     PromiseCore& core = PromiseCore::of(to);
     if constexpr (std::is_void_v<std::invoke_result_t<F&>>) {
-      action();
-      return pass_on_after(to_promise(core, Unit{}), from, to);
+      const auto act = [&](auto& done) { return store_result(done, action); };
+      return pass_on_after(make_resolved<std::invoke_result_t<F&>>(core, act), from, to);
     } else {
       return pass_on_after(to_promise(core, action()), from, to);
     }

@@ -1,0 +1,31 @@
+# tick_test_examples_in(<page.md>) builds each ```cpp block of a page as a program, and tests that
+# it prints the ```text block that follows it.
+
+# Moves the next fenced block of a language out of the variable `text` into `result`.
+macro(take_block language result)
+  string(FIND "${text}" "```${language}\n" start)
+  string(LENGTH "```${language}\n" fence)
+  math(EXPR start "${start} + ${fence}")
+  string(SUBSTRING "${text}" ${start} -1 text)
+  string(FIND "${text}" "```" length)
+  string(SUBSTRING "${text}" 0 ${length} ${result})
+endmacro()
+
+function(tick_test_examples_in page)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+  cmake_path(GET page STEM stem)
+  file(READ ${page} text)
+  set(number 0)
+  while(text MATCHES "```cpp\n")
+    math(EXPR number "${number} + 1")
+    set(name ${stem}_example_${number})
+    take_block(cpp program)
+    take_block(text output)
+    file(CONFIGURE OUTPUT ${name}.cpp CONTENT "@program@" @ONLY)
+    add_executable(${name} ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+    target_link_libraries(${name} PRIVATE tick::loops)
+    target_compile_options(${name} PRIVATE -O0)
+    add_test(NAME example.${name} COMMAND ${name})
+    set_tests_properties(example.${name} PROPERTIES PASS_REGULAR_EXPRESSION "^${output}$")
+  endwhile()
+endfunction()
