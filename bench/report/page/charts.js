@@ -129,7 +129,7 @@ export function lineChart(x, y, curves, stepped = false) {
  * @param {(row: number) => string} describe What hovering over a row shows.
  * @param {ScaleOptions} x
  * @param {object[]} datasets
- * @param {object[]} plugins
+ * @param {import("chart.js").Plugin[]} plugins
  */
 function rowChart(description, names, describe, x, datasets, plugins = []) {
   const longest = isNarrow() ? 24 : 56;

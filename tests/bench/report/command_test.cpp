@@ -1,0 +1,115 @@
+// Runs the built `tickbench` as a user would.
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "report/escape.hpp"
+#include "report/files.hpp"
+#include "result_text.hpp"
+#include "run/process.hpp"
+
+namespace tickbench::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Commands : public testing::Test {
+ protected:
+  Commands() { fs::create_directory(folder); }
+  ~Commands() override { fs::remove_all(folder); }
+
+  std::string file(const std::string& name, const std::string& content) const {
+    write_file(folder / name, content);
+    return folder / name;
+  }
+
+  std::string script(const std::string& name, const std::string& body) const {
+    fs::permissions(file(name, "#!/bin/sh\n" + body), fs::perms::owner_all);
+    return folder / name;
+  }
+
+  std::string small_cases_with(const std::string& fault) const {
+    return script(fault, fmt::format("SMALL_CASES_FAULT={} exec {} \"$@\"", fault, escape_shell(SMALL_CASES)));
+  }
+
+  /// Speaks Google Benchmark's flags, and reports a made-up time so that no test depends on speed.
+  std::string reporting(double nanoseconds) const {
+    return script(fmt::format("bench {}", nanoseconds), fmt::format(R"(
+for flag; do case $flag in
+  --benchmark_list_tests*) echo 'BM<int>';;
+  --benchmark_out=*) echo '{}' > "${{flag#*=}}";;
+esac; done)", result_text({row("BM<int>", nanoseconds), row("BM<int>", 9999)})));
+  }
+
+  /// Standard output and error, then "exit N".
+  static std::string tickbench(std::vector<std::string> words) {
+    words.insert(words.begin(), {"/bin/sh", "-c", R"("$@" 2>&1; echo "exit $?")", "sh", TICKBENCH});
+    return run_process({.arguments = words}).output;
+  }
+
+  fs::path folder = fs::temp_directory_path() / fmt::format("tickbench-commands-{}", getpid());
+};
+
+TEST_F(Commands, ReportTakesItsFormatFromTheOutputName) {
+  const std::string input = file("in.json", result_text({row("a", 1), row("b", 2)}));
+  EXPECT_EQ(tickbench({"report", input, "--filter", "b", "--out", folder / "out.md"}), "exit 0\n");
+  EXPECT_CONTAINS(read_text_file(folder / "out.md", 9999), "| b | 2.00 ns |");
+  EXPECT_LACKS(read_text_file(folder / "out.md", 9999), "| a |");
+}
+
+TEST_F(Commands, BadInputExitsTwoAndLeavesTheOutputAlone) {
+  const std::string good = file("good.json", result_text({row("a", 1)}));
+  const std::string out = file("out.html", "earlier");
+  const std::vector<std::pair<std::vector<std::string>, std::string>> cases = {
+      {{"report", file("cut.json", "{\"bench"), "--out", out}, "cut.json: line 1"},
+      {{"report", folder / "none.json"}, "none.json"},
+      {{"report", good, "--out", good}, "also an input"},
+      {{"report", good, "--filter", "zzz"}, "matches no benchmark"},
+      {{"compare", good}, "OLD and NEW"},
+      {{"compare", good, good, "--threshold", "nan"}, "--threshold"},
+      {{"compare", good, SMALL_CASES}, "two of one kind"},
+      {{"compare", script("mute", ""), SMALL_CASES}, "not a Google Benchmark executable"},
+      {{"compare", "--self-check", good}, "needs an executable"}};
+  for (const auto& [words, cause] : cases) {
+    const std::string output = tickbench(words);
+    EXPECT_CONTAINS(output, cause);
+    EXPECT_CONTAINS(output, "exit 2");
+  }
+  EXPECT_EQ(read_text_file(out, 99), "earlier");
+}
+
+TEST_F(Commands, AnUnconfirmedSlowdownFailsOnlyOnRequest) {
+  const std::string fast = file("fast.json", result_text({row("a", 1)}));
+  const std::string slow = file("slow.json", result_text({row("a", 2)}));
+  EXPECT_CONTAINS(tickbench({"compare", fast, slow}), "exit 0");
+  EXPECT_CONTAINS(tickbench({"compare", fast, slow, "--fail-on-unconfirmed"}), "exit 1");
+  EXPECT_CONTAINS(tickbench({"compare", slow, fast, "--fail-on-unconfirmed"}), "exit 0");
+}
+
+TEST_F(Commands, ExecutablesAreJudgedByTheirFastestRepetition) {
+  const std::string output = tickbench({"compare", reporting(100), reporting(110), "--format", "csv"});
+  EXPECT_CONTAINS(output, "BM<int>,time,slower,100,110,1.1");
+  EXPECT_CONTAINS(output, "exit 1");
+  EXPECT_CONTAINS(tickbench({"compare", reporting(110), reporting(100)}), "exit 0");
+}
+
+TEST_F(Commands, SelfCheckCountsVerdicts) {
+  EXPECT_CONTAINS(tickbench({"compare", "--self-check", reporting(100), "--trials", "2"}),
+                  "False alarms: 0 in 2 verdicts");
+}
+
+TEST_F(Commands, ABrokenBenchmarkIsNamedAndCostsNoOtherItsResult) {
+  for (const std::string fault : {"error", "crash", "hang"}) {
+    const std::string output =
+        tickbench({"compare", SMALL_CASES, small_cases_with(fault), "--filter", "heap|mixing",
+                   "--processes", "4", "--min-time", "0.0001", "--threshold", "1000", "--timeout",
+                   fault == "hang" ? "2" : "60", "--format", "csv"});
+    EXPECT_CONTAINS(output, "heap,,failed");
+    EXPECT_CONTAINS(output, "mixing,time,");
+    EXPECT_CONTAINS(output, "exit 1");
+  }
+}
+
+}  // namespace
+}  // namespace tickbench::test

@@ -1,0 +1,164 @@
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <array>
+#include <filesystem>
+#include <fstream>
+
+#include "report/files.hpp"
+#include "report/statistics.hpp"
+#include "report/suite.hpp"
+#include "result_text.hpp"
+
+namespace tickbench::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string parse_error(const std::string& text) {
+  return error_of([&] { parse_results(text, "in.json"); });
+}
+
+std::string aggregate(const std::string& kind, double time) {
+  return row("a_" + kind, time,
+             R"("run_name": "a", "run_type": "aggregate", "aggregate_name": ")" + kind + '"');
+}
+
+TEST(Reading, ConvertsEveryTimeUnit) {
+  const auto file = results({row("a", 2, R"("time_unit": "us")"), row("b", 2, R"("time_unit": "ms")"),
+                             row("c", 2, R"("time_unit": "s")")});
+  EXPECT_EQ(median(file.benchmarks[0].real_ns), 2e3);
+  EXPECT_EQ(median(file.benchmarks[1].real_ns), 2e6);
+  EXPECT_EQ(median(file.benchmarks[2].cpu_ns), 2e9);
+}
+
+TEST(Reading, PrefersRepetitionsThenTheMedianThenTheMean) {
+  const auto time = [](const ResultFile& file) { return median(file.benchmarks.at(0).real_ns); };
+  EXPECT_EQ(time(results({aggregate("median", 9), row("a", 1), row("a", 3), aggregate("mean", 9)})), 2);
+  EXPECT_EQ(time(results({aggregate("mean", 9), aggregate("median", 8), aggregate("cv", 1)})), 8);
+  EXPECT_EQ(time(results({aggregate("stddev", 1), aggregate("mean", 9)})), 9);
+  EXPECT_EQ(time(results({aggregate("stddev", 1)})), std::nullopt);
+}
+
+TEST(Reading, AggregatesGiveASpread) {
+  EXPECT_EQ(time_spread(results({aggregate("median", 8), aggregate("stddev", 2)}).benchmarks[0]), 0.25);
+}
+
+TEST(Reading, ASuffixMarksAnAggregateOnlyWithoutARunType) {
+  EXPECT_EQ(results({row("a", 1), row("a_mean", 5), row("a_BigO", 1)}).benchmarks.size(), 1U);
+  EXPECT_EQ(results({row("a", 1), row("a_mean", 5, R"("run_type": "iteration")")}).benchmarks.size(), 2U);
+}
+
+TEST(Reading, AFailedRepetitionIsNoSample) {
+  const auto file = results({row("a", 0, R"("error_occurred": true, "error_message": "late")"),
+                             row("a", 10), row("a", 12)});
+  EXPECT_EQ(median(file.benchmarks[0].real_ns), 11);
+  EXPECT_EQ(file.benchmarks[0].problem(), "1 of 3 failed: late");
+  EXPECT_FALSE(file.benchmarks[0].usable());
+}
+
+TEST(Reading, ASkippedRowNeedsNoTime) {
+  const auto file = results({R"({"name": "a", "skipped": true, "skip_message": "no bun"})"});
+  EXPECT_EQ(file.benchmarks[0].problem(), "skipped: no bun");
+}
+
+TEST(Reading, NamesakesStayApart) {
+  const auto file = results({row("a", 1, R"("family_index": 0)"), row("a", 9, R"("family_index": 1)")});
+  ASSERT_EQ(file.benchmarks.size(), 2U);
+  EXPECT_EQ(file.benchmarks[1].name, "a #2");
+  EXPECT_EQ(median(file.benchmarks[1].real_ns), 9);
+  EXPECT_EQ(file.warnings.size(), 1U);
+}
+
+TEST(Reading, JoinedRunsAreSeparateProcessesWhateverTheirIndexes) {
+  const auto file = parse_results(result_text({row("a", 10, R"("family_index": 0)")}) +
+                                      result_text({row("a", 12, R"("family_index": 4)")}),
+                                  "in.json");
+  ASSERT_EQ(file.benchmarks.size(), 1U);
+  EXPECT_EQ(per_process(file.benchmarks[0].real_ns), (std::vector<double>{10, 12}));
+}
+
+TEST(Reading, NonFiniteCountersAreReadAndStringsAreLeftAlone) {
+  const auto file = results({row("x: nan", 1, R"("a": NaN, "b":-nan, "c": -Infinity, "d": inf, "e": 7)")});
+  EXPECT_EQ(file.benchmarks[0].name, "x: nan");
+  EXPECT_EQ(file.benchmarks[0].counters.size(), 5U);
+  EXPECT_EQ(file.benchmarks[0].counter("c"), std::nullopt);
+  EXPECT_EQ(file.benchmarks[0].counter("e"), 7);
+}
+
+TEST(Reading, ErrorsNameTheFileThePlaceAndTheCause) {
+  const std::string good = result_text({row("a", 1)});
+  const std::vector<std::array<std::string, 3>> cases = {
+      {" \n", "in.json", "empty"},
+      {result_text({}), "in.json", "no benchmarks"},
+      {good.substr(0, good.size() - 10), "in.json: line 2", "ends early"},
+      {good + "oops", "in.json: line 4", "not valid JSON"},
+      {result_text({row("a", 1, R"("iterations": 1,000)")}), "in.json: line 2", "locale"},
+      {result_text({row("a", 1, R"("time_unit": "min")")}), "line 2", "unknown time_unit"},
+      {result_text({row("a", -1)}), "line 2", "negative"},
+      {result_text({R"({"name": "a"})"}), "line 2", "no \"real_time\""},
+      {result_text({R"({"real_time": 1})"}), "line 2", "no \"name\""},
+      {result_text({R"({"name": "a", "real_time": "1"})"}), "line 2", "must be a number"},
+      {result_text({R"({"name": 5})"}), "line 2", "must be a string"},
+      {result_text({"7"}), "line 2", "not a Google Benchmark result"},
+      {"[]", "line 1", "not a Google Benchmark result"},
+      {R"({"main": []})", "line 1", "not a Google Benchmark result"},
+      {"{\"a\": " + std::string(100'000, '['), "line 1", "limit of 32 levels"},
+      {result_text({row("a", 1)}, R"("tickbench_format": "2")"), "line 1", "newer tickbench"}};
+  for (const auto& [text, place, cause] : cases) {
+    EXPECT_CONTAINS(parse_error(text), place);
+    EXPECT_CONTAINS(parse_error(text), cause);
+  }
+}
+
+TEST(Reading, EveryTruncationIsRefused) {
+  const std::string text = result_text({row("a", 1, R"("x": NaN, "label": "a\"b")")});
+  for (std::size_t length = 0; length + 1 < text.size(); ++length) {
+    EXPECT_CONTAINS(parse_error(text.substr(0, length)), "in.json") << length;
+  }
+}
+
+class Files : public testing::Test {
+ protected:
+  Files() { fs::create_directory(folder); }
+  ~Files() override { fs::remove_all(folder); }
+
+  std::string holding(const std::string& bytes) const {
+    std::ofstream(folder / "file", std::ios::binary) << bytes;
+    return folder / "file";
+  }
+
+  fs::path folder = fs::temp_directory_path() / fmt::format("tickbench-files-{}", getpid());
+};
+
+TEST_F(Files, ByteOrderMarksAndUtf16ReadAsPlainText) {
+  using namespace std::string_literals;
+  EXPECT_EQ(read_text_file(holding("\xEF\xBB\xBF{}"), 99), "{}");
+  EXPECT_EQ(read_text_file(holding("\xFF\xFE{\0\xB5\0"s), 99), "{µ");
+  EXPECT_EQ(read_text_file(holding("\xFE\xFF\0{\0\xB5"s), 99), "{µ");
+  EXPECT_CONTAINS(error_of([&] { read_text_file(holding("\xFF\xFE{"), 99); }), "UTF-16");
+}
+
+TEST_F(Files, TheSizeLimitHoldsForFilesAndEndlessStreams) {
+  EXPECT_CONTAINS(error_of([&] { read_text_file(holding("12345"), 4); }), "limit");
+  EXPECT_CONTAINS(error_of([&] { read_text_file("/dev/zero", 1 << 20); }), "limit of 1 MiB");
+}
+
+TEST_F(Files, WritingKeepsLinksAndPermissionsAndLeavesNoDraft) {
+  const std::string target = holding("old");
+  fs::permissions(target, fs::perms::owner_read | fs::perms::owner_write);
+  fs::create_symlink(target, folder / "link");
+  write_file(folder / "link", "new");
+  EXPECT_EQ(read_text_file(target, 99), "new");
+  EXPECT_EQ(fs::status(target).permissions(), fs::perms::owner_read | fs::perms::owner_write);
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder), {}), 2);
+}
+
+TEST_F(Files, UnwritablePathsAreNamedUpFront) {
+  EXPECT_CONTAINS(error_of([&] { check_writable(folder); }), "Is a directory");
+  EXPECT_CONTAINS(error_of([&] { check_writable(folder / "none" / "x"); }), "none/x");
+  EXPECT_CONTAINS(error_of([&] { check_distinct(folder / "." / "file", holding("x")); }), "input");
+}
+
+}  // namespace
+}  // namespace tickbench::test

@@ -1,0 +1,145 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "report/escape.hpp"
+#include "report/exports.hpp"
+#include "report/headline.hpp"
+#include "report/sections.hpp"
+#include "report/summary.hpp"
+#include "result_text.hpp"
+
+namespace tickbench::test {
+namespace {
+
+// Markdown keeps each row on one line with one space between cells, which is easy to assert on.
+std::string markdown(const std::vector<std::string>& rows) {
+  return render_markdown(run_document(results(rows)));
+}
+
+TEST(Escaping, NamesStayTextInEveryMedium) {
+  EXPECT_EQ(escape_terminal("a\x1b[2J\n\xFFµ\xC2\x9B"), R"(a\x1b[2J\n\xffµ\u009b)");
+  EXPECT_EQ(escape_html("<a href='x'>&"), "&lt;a href=&#39;x&#39;&gt;&amp;");
+  EXPECT_EQ(escape_json_in_script(R"("</script>")"), R"("\u003c/script>")");
+  EXPECT_EQ(escape_markdown("a|b <i> _x_ next_tick"), R"(a\|b \<i\> \_x\_ next_tick)");
+  EXPECT_EQ(escape_csv("=1+1"), "'=1+1");
+  EXPECT_EQ(escape_csv(R"(BM<a, "b">)"), R"("BM<a, ""b"">")");
+  EXPECT_EQ(escape_shell("it's $x"), R"('it'\''s $x')");
+}
+
+TEST(Formatting, FiguresKeepThreeDigitsAcrossUnits) {
+  EXPECT_EQ(format_time(1.8), "1.80 ns");
+  EXPECT_EQ(format_time(999.7), "1.00 µs");
+  EXPECT_EQ(format_time(-41'500), "-41.5 µs");
+  EXPECT_EQ(format_count(-1234567), "-1,234,567");
+  EXPECT_EQ(format_spread(0.0), "±0%");
+  EXPECT_EQ(format_change(1.222), "+22.2%");
+}
+
+TEST(Text, FitsAnyTerminalAndLosesNoCharacter) {
+  const std::string name(150, 'Q');
+  const Document document = run_document(results({row(name, 1234, R"("hits": 7, "label": "a note")")}));
+  for (const std::size_t width : {20U, 40U, 80U, 120U}) {
+    const std::string text = render_text(document, {.width = width});
+    EXPECT_EQ(std::ranges::count(text, 'Q') % 150, 0);
+    EXPECT_CONTAINS(text, "1.23 µs");
+    std::istringstream lines(text);
+    for (std::string line; std::getline(lines, line);) {
+      const auto columns = std::ranges::count_if(line, [](char c) { return (c & 0xC0) != 0x80; });
+      EXPECT_LE(static_cast<std::size_t>(columns), width) << line;
+    }
+  }
+}
+
+TEST(Text, HasColourOnlyWhenAsked) {
+  const Document document = run_document(results({row(R"(a\u001b[31m)", 1)}));
+  EXPECT_LACKS(render_text(document, {}), "\x1b");
+  EXPECT_CONTAINS(render_text(document, {.colour = true}), "\x1b[");
+}
+
+TEST(Summary, TheBestPeerKeepsTheSamePromiseAndDidNotFail) {
+  EXPECT_CONTAINS(markdown({row("w/tick.node.ring/100", 200, R"("ops": 100)"),
+                            row("w/libuv/100", 800, R"("ops": 100)"),
+                            row("w/libev/100", 100, R"("ops": 100, "label": "weaker: no order")"),
+                            row("w/asio/100", 0, R"("error_occurred": true)")}),
+                  "| w | 100 | node.ring | 2.00 | libuv | 8.00 | 4.00x faster |");
+}
+
+TEST(Summary, ALossIsCalledOne) {
+  EXPECT_CONTAINS(markdown({row("w/tick.node.ring/1", 3), row("w/libuv/1", 2)}), "1.50x slower");
+}
+
+TEST(Summary, ThePickLeavesTheDefaultOnlyForAClearLead) {
+  const auto with_intrusive_at = [](double time) {
+    return markdown({row("w/tick.node.ring/1", 100), row("w/tick.node.intrusive/1", time),
+                     row("w/tick.queue.ring/1", 1)});
+  };
+  EXPECT_CONTAINS(with_intrusive_at(98), "| w | 1 | node.ring |");
+  EXPECT_CONTAINS(with_intrusive_at(80), "| w | 1 | node.intrusive |");
+}
+
+TEST(Summary, ShowsWhereTheClampStartsAndWhatItCosts) {
+  const std::string text = markdown(
+      {row("timer_clamp/tick.delay.html/2", 1, R"("level_1_ns": 50, "level_2_ns": 4e6, "timers_per_s": 250)"),
+       row("timer_clamp/tick.delay.none/2", 1, R"("level_1_ns": 50, "level_2_ns": 50, "timers_per_s": 5e6)")});
+  EXPECT_CONTAINS(text, "| tick.delay.html | 50.0 ns | 4.00 ms | level 2 | 250 | 20,000x |");
+  EXPECT_CONTAINS(text, "| never | 5,000,000 | 1.00x |");
+}
+
+TEST(Scoreboard, EachSizeIsHeldToItsWorkloadsTarget) {
+  const std::string text = markdown(
+      {row("await/tick.node.ring/100", 1), row("await/deno/100", 4), row("await/tick.node.ring/1000", 1),
+       row("await/deno/1000", 3.999), row("other/tick.node.ring/100", 1), row("other/bun/100", 2),
+       row("other/tick.legacy.ring/100", 1.6), row("timer_fire/tick.node.ring/100", 1),
+       row("timer_fire/libev/100", 1.5)});
+  EXPECT_CONTAINS(text, "| await | 4x | 4.00x met | **3.99x MISSED** |");
+  EXPECT_CONTAINS(text, "| other | 2x | 2.00x met |");
+  EXPECT_CONTAINS(text, "1.50x (of 1x) met");
+  EXPECT_CONTAINS(text, "| other, legacy | 1.5x | **1.60x MISSED** |");
+  EXPECT_CONTAINS(text, "| speed over the best peer | 3 | **1** |");
+}
+
+TEST(Scoreboard, CoversMemoryAllocationsAndLatency) {
+  const std::string lateness = "timer_lateness/tick.node.ring/1";
+  const std::string text = markdown(
+      {row("memory_task/tick.node.ring/1", 1, R"("bytes_per_op": 26)"),
+       row("w/tick.node.ring/1", 1, R"("allocs_per_op": 0.5)"),
+       row(lateness, 1, R"("p50_ns": 100, "early": 0)"), row(lateness, 1, R"("p50_ns": 100, "early": 0)"),
+       row(lateness, 1, R"("p50_ns": 100, "early": 2)"), row("timer_lateness/asio/1", 1, R"("p50_ns": 95)"),
+       row("post_latency/tick.node.ring/1", 1, R"("p50_ns": 40, "p99_ns": 90)"),
+       row("post_latency/libuv/1", 1, R"("p50_ns": 100, "p99_ns": 100)")});
+  EXPECT_CONTAINS(text, "| at most 25.0 B | 26.0 B | **MISSED** |");
+  EXPECT_CONTAINS(text, "| w | 1 | **0.5 MISSED** |");
+  EXPECT_CONTAINS(text, "| no early timer | 2 | **MISSED** |");
+  EXPECT_CONTAINS(text, "Asio's 95.0 ns | 100 ns | met |");
+  EXPECT_CONTAINS(text, "| p50 half of libuv's 100 ns | 40.0 ns | met |");
+  EXPECT_CONTAINS(text, "| p99 half of libuv's 100 ns | 90.0 ns | **MISSED** |");
+}
+
+TEST(SideBySide, ShowsEachFileAndItsChange) {
+  const std::array files = {results({row("a", 10), row("b", 1)}), results({row("c", 2), row("a", 15)})};
+  Document document;
+  document.add(side_by_side_section(files));
+  EXPECT_CONTAINS(render_markdown(document),
+                  "| a | 10.0 ns | 15.0 ns | +50.0% |\n| b | 1.00 ns |  |  |\n| c |  | 2.00 ns |  |");
+}
+
+TEST(Exports, AFailedBenchmarkHasNoTime) {
+  const std::array files = {results({row("=a,b", 0, R"("error_occurred": true)"), row("c", 2, R"("hits": 7)")})};
+  EXPECT_CONTAINS(results_json(files), R"("median_ns":null)");
+  EXPECT_EQ(results_csv(files),
+            "name,file,median_ns,cpu_ns,ns_per_op,spread,repetitions,problem,label,hits\n"
+            "\"'=a,b\",in.json,,,,,1,failed,,\nc,in.json,2,2,,,1,,,7\n");
+}
+
+TEST(Headline, DrawsOursBesideThePeerOrSaysWhatIsMissing) {
+  const std::string svg = headline_svg(results({row("<w>/tick.node.ring/1", 2), row("<w>/libuv/1", 8)}));
+  EXPECT_CONTAINS(svg, "&lt;w&gt;");
+  EXPECT_CONTAINS(svg, R"(width="90.0")");
+  EXPECT_CONTAINS(svg, R"(width="360.0")");
+  EXPECT_CONTAINS(error_of([] { headline_svg(results({row("a", 1)})); }), "and a peer");
+}
+
+}  // namespace
+}  // namespace tickbench::test

@@ -1,0 +1,52 @@
+// Feeds arbitrary bytes to the result reader, and whatever it accepts to every renderer.
+#include <array>
+#include <cstdint>
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+#include <string>
+
+#include "report/comparison_sections.hpp"
+#include "report/exports.hpp"
+#include "report/headline.hpp"
+#include "report/sections.hpp"
+#include "report/summary.hpp"
+
+namespace {
+
+void require(bool holds) {
+  if (!holds) std::abort();
+}
+
+void render(const tickbench::Document& document) {
+  require(render_text(document, {.width = 60}).find('\x1b') == std::string::npos);
+  require(render_markdown(document).find('\x1b') == std::string::npos);
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
+  using namespace tickbench;
+  // A form feed, which JSON cannot hold, divides the input into an old and a new file.
+  const std::string text(bytes, bytes + size);
+  const std::size_t divide = text.find('\f');
+  try {
+    const std::array files = {parse_results(text.substr(0, divide), "old"),
+                              parse_results(text.substr(divide + 1), "new")};
+    Document document = run_document(files[0]);
+    document.add(side_by_side_section(files));
+    document.add(machine_section(files));
+    render(document);
+    require(nlohmann::json::accept(results_json(files)));
+
+    require(!compare(files[0], files[0], {}).regressed());
+    const Comparison comparison = compare(files[0], files[1], {});
+    render(comparison_document(comparison, files));
+    require(nlohmann::json::accept(comparison_json(comparison, files)));
+    results_csv(files);
+    headline_svg(files[0]);
+  } catch (const std::runtime_error&) {
+    // Refusing with a message is right; any other exception is a finding.
+  }
+  return 0;
+}
