@@ -30,16 +30,19 @@ class Commands : public testing::Test {
   }
 
   std::string small_cases_with(const std::string& fault) const {
-    return script(fault, fmt::format("SMALL_CASES_FAULT={} exec {} \"$@\"", fault, escape_shell(SMALL_CASES)));
+    return script(fault, fmt::format("SMALL_CASES_FAULT={} exec {} \"$@\"", fault,
+                                     escape_shell(SMALL_CASES)));
   }
 
   /// Speaks Google Benchmark's flags, and reports a made-up time so that no test depends on speed.
   std::string reporting(double nanoseconds) const {
-    return script(fmt::format("bench {}", nanoseconds), fmt::format(R"(
+    return script(fmt::format("bench {}", nanoseconds),
+                  fmt::format(R"(
 for flag; do case $flag in
   --benchmark_list_tests*) echo 'BM<int>';;
   --benchmark_out=*) echo '{}' > "${{flag#*=}}";;
-esac; done)", result_text({row("BM<int>", nanoseconds), row("BM<int>", 9999)})));
+esac; done)",
+                              result_text({row("BM<int>", nanoseconds), row("BM<int>", 9999)})));
   }
 
   /// Standard output and error, then "exit N".
@@ -88,7 +91,8 @@ TEST_F(Commands, AnUnconfirmedSlowdownFailsOnlyOnRequest) {
 }
 
 TEST_F(Commands, ExecutablesAreJudgedByTheirFastestRepetition) {
-  const std::string output = tickbench({"compare", reporting(100), reporting(110), "--format", "csv"});
+  const std::string output =
+      tickbench({"compare", reporting(100), reporting(110), "--format", "csv"});
   EXPECT_CONTAINS(output, "BM<int>,time,slower,100,110,1.1");
   EXPECT_CONTAINS(output, "exit 1");
   EXPECT_CONTAINS(tickbench({"compare", reporting(110), reporting(100)}), "exit 0");

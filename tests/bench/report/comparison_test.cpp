@@ -15,7 +15,8 @@ namespace {
 const std::vector<double> kUsual = {99, 100, 101, 100.5, 99.5};
 const std::vector<double> kFifthSlower = {119, 120, 121, 120.5, 119.5};
 
-Verdict verdict_on(const std::vector<double>& before, const std::vector<double>& after, Rule rule = {}) {
+Verdict verdict_on(const std::vector<double>& before, const std::vector<double>& after,
+                   Rule rule = {}) {
   return compare(results({processes("a", before)}), results({processes("a", after)}), rule)
       .outcomes.at(0)
       .verdict;
@@ -75,11 +76,12 @@ TEST(Verdicts, RepetitionsInOneProcessAreOneSample) {
 
 TEST(Verdicts, OnlyRowsTimedOnBothSidesEnterTheMean) {
   const std::string fails = R"("error_occurred": true)";
-  const Comparison comparison = compare(
-      results({row("common", 10), row("gone", 1), row("broken", 1), row("zero", 0), row("skip", 1)}),
-      results({row("common", 20), row("new", 9), row("broken", 0, fails), row("zero", 5),
-               row("skip", 0, R"("skipped": true)")}),
-      {});
+  const Comparison comparison =
+      compare(results({row("common", 10), row("gone", 1), row("broken", 1), row("zero", 0),
+                       row("skip", 1)}),
+              results({row("common", 20), row("new", 9), row("broken", 0, fails), row("zero", 5),
+                       row("skip", 0, R"("skipped": true)")}),
+              {});
   EXPECT_DOUBLE_EQ(comparison.geometric_mean.value(), 2);
   EXPECT_EQ(comparison.mean_count, 1U);
   EXPECT_EQ(comparison.outcomes[0].name, "broken");
@@ -96,11 +98,13 @@ TEST(Verdicts, AnOldFailureIsNoRegression) {
 TEST(Verdicts, LatencyAndMemoryAreJudgedBesideTime) {
   const auto file = [](const char* counter) {
     std::vector<std::string> rows(5);
-    for (std::size_t i = 0; i < 5; ++i) rows[i] = row("a", 9, fmt::format(R"("process": {}, {})", i, counter));
+    for (std::size_t i = 0; i < 5; ++i)
+      rows[i] = row("a", 9, fmt::format(R"("process": {}, {})", i, counter));
     return results(rows);
   };
   EXPECT_TRUE(compare(file(R"("p99_ns": 900)"), file(R"("p99_ns": 2000)"), {}).regressed());
-  EXPECT_TRUE(compare(file(R"("allocs_per_op": 0)"), file(R"("allocs_per_op": 1)"), {}).regressed());
+  EXPECT_TRUE(
+      compare(file(R"("allocs_per_op": 0)"), file(R"("allocs_per_op": 1)"), {}).regressed());
   // One step of the clock.
   EXPECT_FALSE(compare(file(R"("p50_ns": 20)"), file(R"("p50_ns": 30)"), {}).regressed());
 }
@@ -115,9 +119,11 @@ TEST(Verdicts, OurRowsAreComparedPerOperationOnTheirOwnClock) {
 }
 
 TEST(ComparisonDocument, PointsOutAnotherBuildAndHowToSettleAChange) {
-  const std::array sides = {results({row("a<b>+", 1)}, R"("compiler": "g++", "executable": "./my old")"),
-                            results({row("a<b>+", 2)}, R"("compiler": "clang", "executable": "./new")")};
-  const std::string text = render_text(comparison_document(compare(sides[0], sides[1], {}), sides), {});
+  const std::array sides = {
+      results({row("a<b>+", 1)}, R"("compiler": "g++", "executable": "./my old")"),
+      results({row("a<b>+", 2)}, R"("compiler": "clang", "executable": "./new")")};
+  const std::string text =
+      render_text(comparison_document(compare(sides[0], sides[1], {}), sides), {});
   EXPECT_CONTAINS(text, "Different compiler");
   EXPECT_CONTAINS(text, R"(tickbench compare './my old' ./new --filter '^(a<b>\+)$')");
 }
@@ -125,12 +131,14 @@ TEST(ComparisonDocument, PointsOutAnotherBuildAndHowToSettleAChange) {
 /// A side whose times come from `time_of(name, how often that name was sampled before)`.
 Contender simulated(const std::vector<std::string>& names,
                     const std::function<double(const std::string&, int)>& time_of) {
-  return {"side", names,
-          [time_of, calls = std::map<std::string, int>()](std::span<const std::string> asked) mutable {
-            std::vector<std::string> rows;
-            for (const std::string& name : asked) rows.push_back(row(name, time_of(name, calls[name]++)));
-            return std::optional(results(rows));
-          }};
+  return {
+      "side", names,
+      [time_of, calls = std::map<std::string, int>()](std::span<const std::string> asked) mutable {
+        std::vector<std::string> rows;
+        for (const std::string& name : asked)
+          rows.push_back(row(name, time_of(name, calls[name]++)));
+        return std::optional(results(rows));
+      }};
 }
 
 Comparison interleaved(const std::array<Contender, 2>& contenders) {
@@ -146,7 +154,8 @@ TEST(Interleaving, AChangeThatDoesNotRepeatIsDropped) {
     return name == "real" || (name == "fluke" && call < 10) ? 120 : 100;
   };
   const std::vector<std::string> names = {"fluke", "real", "calm"};
-  const Comparison comparison = interleaved({simulated(names, steady), simulated(names, unlucky_at_first)});
+  const Comparison comparison =
+      interleaved({simulated(names, steady), simulated(names, unlucky_at_first)});
   EXPECT_EQ(comparison.count(Verdict::slower), 1U);
   EXPECT_EQ(comparison.count(Verdict::same), 2U);
   EXPECT_EQ(comparison.outcomes[0].name, "real");
@@ -156,13 +165,18 @@ TEST(Interleaving, AChangeThatDoesNotRepeatIsDropped) {
 }
 
 TEST(Interleaving, AMachineThatSlowsDownAffectsBothSidesAlike) {
-  const auto drifting = [now = std::make_shared<double>(100)](const std::string&, int) { return *now *= 1.02; };
-  EXPECT_EQ(interleaved({simulated({"a"}, drifting), simulated({"a"}, drifting)}).count(Verdict::same), 1U);
+  const auto drifting = [now = std::make_shared<double>(100)](const std::string&, int) {
+    return *now *= 1.02;
+  };
+  EXPECT_EQ(
+      interleaved({simulated({"a"}, drifting), simulated({"a"}, drifting)}).count(Verdict::same),
+      1U);
 }
 
 TEST(Interleaving, ANameOnOneSideIsNotAskedOfTheOther) {
   const auto steady = [](const std::string&, int) { return 100; };
-  const Comparison comparison = interleaved({simulated({"a", "b"}, steady), simulated({"b", "c"}, steady)});
+  const Comparison comparison =
+      interleaved({simulated({"a", "b"}, steady), simulated({"b", "c"}, steady)});
   EXPECT_EQ(comparison.count(Verdict::added), 1U);
   EXPECT_EQ(comparison.count(Verdict::removed), 1U);
 }

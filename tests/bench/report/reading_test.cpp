@@ -25,8 +25,9 @@ std::string aggregate(const std::string& kind, double time) {
 }
 
 TEST(Reading, ConvertsEveryTimeUnit) {
-  const auto file = results({row("a", 2, R"("time_unit": "us")"), row("b", 2, R"("time_unit": "ms")"),
-                             row("c", 2, R"("time_unit": "s")")});
+  const auto file =
+      results({row("a", 2, R"("time_unit": "us")"), row("b", 2, R"("time_unit": "ms")"),
+               row("c", 2, R"("time_unit": "s")")});
   EXPECT_EQ(median(file.benchmarks[0].real_ns), 2e3);
   EXPECT_EQ(median(file.benchmarks[1].real_ns), 2e6);
   EXPECT_EQ(median(file.benchmarks[2].cpu_ns), 2e9);
@@ -34,19 +35,22 @@ TEST(Reading, ConvertsEveryTimeUnit) {
 
 TEST(Reading, PrefersRepetitionsThenTheMedianThenTheMean) {
   const auto time = [](const ResultFile& file) { return median(file.benchmarks.at(0).real_ns); };
-  EXPECT_EQ(time(results({aggregate("median", 9), row("a", 1), row("a", 3), aggregate("mean", 9)})), 2);
+  EXPECT_EQ(time(results({aggregate("median", 9), row("a", 1), row("a", 3), aggregate("mean", 9)})),
+            2);
   EXPECT_EQ(time(results({aggregate("mean", 9), aggregate("median", 8), aggregate("cv", 1)})), 8);
   EXPECT_EQ(time(results({aggregate("stddev", 1), aggregate("mean", 9)})), 9);
   EXPECT_EQ(time(results({aggregate("stddev", 1)})), std::nullopt);
 }
 
 TEST(Reading, AggregatesGiveASpread) {
-  EXPECT_EQ(time_spread(results({aggregate("median", 8), aggregate("stddev", 2)}).benchmarks[0]), 0.25);
+  EXPECT_EQ(time_spread(results({aggregate("median", 8), aggregate("stddev", 2)}).benchmarks[0]),
+            0.25);
 }
 
 TEST(Reading, ASuffixMarksAnAggregateOnlyWithoutARunType) {
   EXPECT_EQ(results({row("a", 1), row("a_mean", 5), row("a_BigO", 1)}).benchmarks.size(), 1U);
-  EXPECT_EQ(results({row("a", 1), row("a_mean", 5, R"("run_type": "iteration")")}).benchmarks.size(), 2U);
+  EXPECT_EQ(
+      results({row("a", 1), row("a_mean", 5, R"("run_type": "iteration")")}).benchmarks.size(), 2U);
 }
 
 TEST(Reading, AFailedRepetitionIsNoSample) {
@@ -63,7 +67,8 @@ TEST(Reading, ASkippedRowNeedsNoTime) {
 }
 
 TEST(Reading, NamesakesStayApart) {
-  const auto file = results({row("a", 1, R"("family_index": 0)"), row("a", 9, R"("family_index": 1)")});
+  const auto file =
+      results({row("a", 1, R"("family_index": 0)"), row("a", 9, R"("family_index": 1)")});
   ASSERT_EQ(file.benchmarks.size(), 2U);
   EXPECT_EQ(file.benchmarks[1].name, "a #2");
   EXPECT_EQ(median(file.benchmarks[1].real_ns), 9);
@@ -79,7 +84,8 @@ TEST(Reading, JoinedRunsAreSeparateProcessesWhateverTheirIndexes) {
 }
 
 TEST(Reading, NonFiniteCountersAreReadAndStringsAreLeftAlone) {
-  const auto file = results({row("x: nan", 1, R"("a": NaN, "b":-nan, "c": -Infinity, "d": inf, "e": 7)")});
+  const auto file =
+      results({row("x: nan", 1, R"("a": NaN, "b":-nan, "c": -Infinity, "d": inf, "e": 7)")});
   EXPECT_EQ(file.benchmarks[0].name, "x: nan");
   EXPECT_EQ(file.benchmarks[0].counters.size(), 5U);
   EXPECT_EQ(file.benchmarks[0].counter("c"), std::nullopt);

@@ -39,7 +39,8 @@ TEST(Formatting, FiguresKeepThreeDigitsAcrossUnits) {
 
 TEST(Text, FitsAnyTerminalAndLosesNoCharacter) {
   const std::string name(150, 'Q');
-  const Document document = run_document(results({row(name, 1234, R"("hits": 7, "label": "a note")")}));
+  const Document document =
+      run_document(results({row(name, 1234, R"("hits": 7, "label": "a note")")}));
   for (const std::size_t width : {20U, 40U, 80U, 120U}) {
     const std::string text = render_text(document, {.width = width});
     EXPECT_EQ(std::ranges::count(text, 'Q') % 150, 0);
@@ -80,19 +81,22 @@ TEST(Summary, ThePickLeavesTheDefaultOnlyForAClearLead) {
 }
 
 TEST(Summary, ShowsWhereTheClampStartsAndWhatItCosts) {
-  const std::string text = markdown(
-      {row("timer_clamp/tick.delay.html/2", 1, R"("level_1_ns": 50, "level_2_ns": 4e6, "timers_per_s": 250)"),
-       row("timer_clamp/tick.delay.none/2", 1, R"("level_1_ns": 50, "level_2_ns": 50, "timers_per_s": 5e6)")});
+  const std::string text =
+      markdown({row("timer_clamp/tick.delay.html/2", 1,
+                    R"("level_1_ns": 50, "level_2_ns": 4e6, "timers_per_s": 250)"),
+                row("timer_clamp/tick.delay.none/2", 1,
+                    R"("level_1_ns": 50, "level_2_ns": 50, "timers_per_s": 5e6)")});
   EXPECT_CONTAINS(text, "| tick.delay.html | 50.0 ns | 4.00 ms | level 2 | 250 | 20,000x |");
   EXPECT_CONTAINS(text, "| never | 5,000,000 | 1.00x |");
 }
 
 TEST(Scoreboard, EachSizeIsHeldToItsWorkloadsTarget) {
-  const std::string text = markdown(
-      {row("await/tick.node.ring/100", 1), row("await/deno/100", 4), row("await/tick.node.ring/1000", 1),
-       row("await/deno/1000", 3.999), row("other/tick.node.ring/100", 1), row("other/bun/100", 2),
-       row("other/tick.legacy.ring/100", 1.6), row("timer_fire/tick.node.ring/100", 1),
-       row("timer_fire/libev/100", 1.5)});
+  const std::string text =
+      markdown({row("await/tick.node.ring/100", 1), row("await/deno/100", 4),
+                row("await/tick.node.ring/1000", 1), row("await/deno/1000", 3.999),
+                row("other/tick.node.ring/100", 1), row("other/bun/100", 2),
+                row("other/tick.legacy.ring/100", 1.6), row("timer_fire/tick.node.ring/100", 1),
+                row("timer_fire/libev/100", 1.5)});
   EXPECT_CONTAINS(text, "| await | 4x | 4.00x met | **3.99x MISSED** |");
   EXPECT_CONTAINS(text, "| other | 2x | 2.00x met |");
   EXPECT_CONTAINS(text, "1.50x (of 1x) met");
@@ -102,13 +106,15 @@ TEST(Scoreboard, EachSizeIsHeldToItsWorkloadsTarget) {
 
 TEST(Scoreboard, CoversMemoryAllocationsAndLatency) {
   const std::string lateness = "timer_lateness/tick.node.ring/1";
-  const std::string text = markdown(
-      {row("memory_task/tick.node.ring/1", 1, R"("bytes_per_op": 26)"),
-       row("w/tick.node.ring/1", 1, R"("allocs_per_op": 0.5)"),
-       row(lateness, 1, R"("p50_ns": 100, "early": 0)"), row(lateness, 1, R"("p50_ns": 100, "early": 0)"),
-       row(lateness, 1, R"("p50_ns": 100, "early": 2)"), row("timer_lateness/asio/1", 1, R"("p50_ns": 95)"),
-       row("post_latency/tick.node.ring/1", 1, R"("p50_ns": 40, "p99_ns": 90)"),
-       row("post_latency/libuv/1", 1, R"("p50_ns": 100, "p99_ns": 100)")});
+  const std::string text =
+      markdown({row("memory_task/tick.node.ring/1", 1, R"("bytes_per_op": 26)"),
+                row("w/tick.node.ring/1", 1, R"("allocs_per_op": 0.5)"),
+                row(lateness, 1, R"("p50_ns": 100, "early": 0)"),
+                row(lateness, 1, R"("p50_ns": 100, "early": 0)"),
+                row(lateness, 1, R"("p50_ns": 100, "early": 2)"),
+                row("timer_lateness/asio/1", 1, R"("p50_ns": 95)"),
+                row("post_latency/tick.node.ring/1", 1, R"("p50_ns": 40, "p99_ns": 90)"),
+                row("post_latency/libuv/1", 1, R"("p50_ns": 100, "p99_ns": 100)")});
   EXPECT_CONTAINS(text, "| at most 25.0 B | 26.0 B | **MISSED** |");
   EXPECT_CONTAINS(text, "| w | 1 | **0.5 MISSED** |");
   EXPECT_CONTAINS(text, "| no early timer | 2 | **MISSED** |");
@@ -118,15 +124,18 @@ TEST(Scoreboard, CoversMemoryAllocationsAndLatency) {
 }
 
 TEST(SideBySide, ShowsEachFileAndItsChange) {
-  const std::array files = {results({row("a", 10), row("b", 1)}), results({row("c", 2), row("a", 15)})};
+  const std::array files = {results({row("a", 10), row("b", 1)}),
+                            results({row("c", 2), row("a", 15)})};
   Document document;
   document.add(side_by_side_section(files));
-  EXPECT_CONTAINS(render_markdown(document),
-                  "| a | 10.0 ns | 15.0 ns | +50.0% |\n| b | 1.00 ns |  |  |\n| c |  | 2.00 ns |  |");
+  EXPECT_CONTAINS(
+      render_markdown(document),
+      "| a | 10.0 ns | 15.0 ns | +50.0% |\n| b | 1.00 ns |  |  |\n| c |  | 2.00 ns |  |");
 }
 
 TEST(Exports, AFailedBenchmarkHasNoTime) {
-  const std::array files = {results({row("=a,b", 0, R"("error_occurred": true)"), row("c", 2, R"("hits": 7)")})};
+  const std::array files = {
+      results({row("=a,b", 0, R"("error_occurred": true)"), row("c", 2, R"("hits": 7)")})};
   EXPECT_CONTAINS(results_json(files), R"("median_ns":null)");
   EXPECT_EQ(results_csv(files),
             "name,file,median_ns,cpu_ns,ns_per_op,spread,repetitions,problem,label,hits\n"
@@ -134,7 +143,8 @@ TEST(Exports, AFailedBenchmarkHasNoTime) {
 }
 
 TEST(Headline, DrawsOursBesideThePeerOrSaysWhatIsMissing) {
-  const std::string svg = headline_svg(results({row("<w>/tick.node.ring/1", 2), row("<w>/libuv/1", 8)}));
+  const std::string svg =
+      headline_svg(results({row("<w>/tick.node.ring/1", 2), row("<w>/libuv/1", 8)}));
   EXPECT_CONTAINS(svg, "&lt;w&gt;");
   EXPECT_CONTAINS(svg, R"(width="90.0")");
   EXPECT_CONTAINS(svg, R"(width="360.0")");

@@ -26,7 +26,8 @@ inline std::string processes(const std::string& name, const std::vector<double>&
   return rows;
 }
 
-inline std::string result_text(const std::vector<std::string>& rows, const std::string& context = "") {
+inline std::string result_text(const std::vector<std::string>& rows,
+                               const std::string& context = "") {
   std::string text = "{\"context\": {" + context + "}, \"benchmarks\": [";
   for (const std::string& one : rows) text += (&one == rows.data() ? "\n" : ",\n") + one;
   return text + "\n]}\n";
