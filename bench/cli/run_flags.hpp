@@ -46,10 +46,10 @@ inline void add_run(CLI::App& app, int& exit_status) {
          "--processes", [options](int count) { options->processes = count; },
          "Fresh processes for every row [default: up to 5, fewer for the slowest rows]")
       ->check(CLI::Range(1, 1000));
-  run->add_option_function<double>(
-         "--timeout", [options](double seconds) { options->timeout_seconds = seconds; },
+  run->add_option_function<int>(
+         "--timeout", [options](int seconds) { options->timeout_seconds = seconds; },
          "Seconds before a process counts as hung [default: 60; quick 15; wide 300]")
-      ->check(CLI::Range(0.01, 86400.0));
+      ->check(CLI::Range(1, 86400));
   run->footer(
       "A full run takes about six minutes. Ctrl-C keeps the finished rows.\n\n"
       "Examples:\n"

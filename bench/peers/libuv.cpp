@@ -16,6 +16,7 @@ class Libuv {
  public:
   static constexpr Traits kTraits{
       .newest_first = true,
+      .unordered_intervals = true,
       .weaker_timing = FreshClock ? "" : "cached clock, so timers can fire early"};
 
   Libuv() {

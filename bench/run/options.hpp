@@ -3,14 +3,11 @@
 #include <array>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "workloads/catalog.hpp"
 
 namespace tickbench {
-
-inline constexpr std::array<std::string_view, 4> kRuntimeNames{"node", "bun", "deno", "chromium"};
 
 /// Which rows `run` and `list` cover.
 struct Selection {
@@ -26,7 +23,7 @@ struct RunOptions {
   Selection selection;
   std::string out = "tickbench-results.json";
   std::optional<int> processes;
-  std::optional<double> timeout_seconds;
+  std::optional<int> timeout_seconds;
 };
 
 }  // namespace tickbench

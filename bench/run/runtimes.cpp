@@ -88,7 +88,7 @@ std::vector<Job> Runtimes::jobs(const Selection& selection) {
                                     : fmt::format("no program was found at --{}", runtime);
     for (const Workload& workload : kWorkloads) {
       if ((workload.rivals & (runtime == "chromium" ? kBrowser : kRuntimes)) == 0) continue;
-      for (const std::uint32_t size : sizes_of(workload.sizes, runtime, selection.scale)) {
+      for (const std::uint32_t size : sizes_of(workload, runtime, selection.scale)) {
         Job& job = jobs.emplace_back(Job{row_name(workload.name, runtime, size)});
         if (program.empty()) {
           job.skip_reason = missing;

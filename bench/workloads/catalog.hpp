@@ -35,6 +35,8 @@ enum class Sizes {
 /// Who has the workload besides our loops, as bits.
 enum Rivals : unsigned { kNoRival = 0, kNative = 1, kRuntimes = 2, kBrowser = 4 };
 
+inline constexpr std::array<std::string_view, 4> kRuntimeNames{"node", "bun", "deno", "chromium"};
+
 struct Workload {
   std::string_view name;
   Sizes sizes;
@@ -113,7 +115,8 @@ inline const Workload* find_workload(std::string_view name) {
 }
 
 /// The sizes at which `subject` runs a workload; none if it sits this scale out.
-inline std::vector<std::uint32_t> sizes_of(Sizes sizes, std::string_view subject, Scale scale) {
+inline std::vector<std::uint32_t> sizes_of(const Workload& workload, std::string_view subject,
+                                           Scale scale) {
   using List = std::vector<std::uint32_t>;
   const auto pick = [scale](const List& quick, const List& normal, const List& wide) {
     return scale == Scale::quick ? quick : scale == Scale::normal ? normal : wide;
@@ -122,15 +125,19 @@ inline std::vector<std::uint32_t> sizes_of(Sizes sizes, std::string_view subject
   const List few{1'000, 100'000};
   const List range{100, 1'000, 10'000, 100'000, 1'000'000};
   const List all{1, 10, 100, 1'000, 10'000, 100'000, 1'000'000, 10'000'000};
+  // Rows that decide no comparison of the default loop with its fastest peer get fewer sizes.
+  const bool is_runtime = std::ranges::count(kRuntimeNames, subject) != 0;
   const bool side_row = subject.starts_with("tick.legacy.") ||
-                        subject.starts_with("tick.browser.") || subject.ends_with(".cached");
-  switch (sizes) {
+                        subject.starts_with("tick.browser.") || subject.ends_with(".cached") ||
+                        (is_runtime && (workload.rivals & kNative) != 0);
+  switch (workload.sizes) {
     case Sizes::batch:
       return pick(small, side_row ? few : range, all);
     case Sizes::few_batches:
       return pick(small, few, all);
     case Sizes::turns:
-      return pick(small, {100, 1'000, 10'000}, {all.begin(), all.end() - 1});
+      return pick(small, side_row || subject == "chromium" ? small : List{100, 1'000, 10'000},
+                  {all.begin(), all.end() - 1});
     case Sizes::single:
       return {1};
     case Sizes::producers:

@@ -57,8 +57,8 @@ class DeferralLatency {
   S subject_;
 };
 
-/// Timers of 1 ms that each set themselves again. Lateness is negative where one fires early.
-template <HasTimers S, BackgroundFor<S> Background>
+/// Timers that each set themselves again. Lateness is negative where one fires early.
+template <HasTimers S, BackgroundFor<S> Background, int DelayMs = 1>
 class TimerLateness {
  public:
   static void measure(Trial& trial) {
@@ -72,7 +72,7 @@ class TimerLateness {
 
  private:
   static constexpr std::uint32_t kRounds = 100;
-  static constexpr Milliseconds kDelay{1};
+  static constexpr Milliseconds kDelay{DelayMs};
 
   explicit TimerLateness(std::uint32_t timers) : due_(timers), timeouts_(subject_, timers, kDelay) {
     reserve_background(subject_);

@@ -25,7 +25,7 @@ concept Subject = std::default_initializable<S> && requires(S subject) {
 struct Traits {
   bool newest_first = false;          ///< A burst runs backwards, so it is submitted backwards.
   bool unordered_timers = false;      ///< Equal deadlines fire in any order.
-  bool unordered_intervals = false;   ///< A late interval catches up, and may overtake others.
+  bool unordered_intervals = false;   ///< A repeat may overtake another interval.
   std::string_view weaker_order{};    ///< Marks the burst rows, with this reason.
   std::string_view weaker_timing{};   ///< Marks the timer rows, with this reason.
   std::string_view weaker_waiting{};  ///< Marks the cross-thread rows, with this reason.

@@ -87,7 +87,6 @@ void add_wide_timers(std::string_view name) {
     add_row("timer_few_delays", name, timer_delays<S, 8>);
     add_row("timer_distinct_delays", name, timer_delays<S, 0>);
     add_row("timer_interval", name, timer_interval<S>);
-    add_row("timer_lateness", name, TimerLateness<S, Idle>::measure);
   }
 }
 
@@ -117,15 +116,13 @@ void add_deferral_latency(std::string_view name) {
 }
 
 template <Subject S>
-void add_busy_lateness(std::string_view name) {
+void add_lateness(std::string_view name) {
+  if constexpr (HasTimers<S>) add_row("timer_lateness", name, TimerLateness<S, Idle>::measure);
   if constexpr (HasTimers<S> && BackgroundFor<BusyImmediates, S>) {
     add_row("timer_lateness_immediates", name, TimerLateness<S, BusyImmediates>::measure);
   }
   if constexpr (HasTimers<S> && BackgroundFor<BusyMicrotasks, S>) {
     add_row("timer_lateness_microtasks", name, TimerLateness<S, BusyMicrotasks>::measure);
-  }
-  if constexpr (HasTimers<S> && BackgroundFor<BusyFrames, S>) {
-    add_row("timer_lateness_frames", name, TimerLateness<S, BusyFrames>::measure);
   }
 }
 
@@ -173,7 +170,7 @@ template <Subject S>
 void add_all_with_timers(std::string_view name) {
   add_timers<S>(name);
   add_wide_timers<S>(name);
-  add_busy_lateness<S>(name);
+  add_lateness<S>(name);
   if constexpr (HasTimers<S>) add_row("memory_timer", name, memory_timer<S>);
   if constexpr (ReadsSockets<S> && RestartsTimers<S>) add_row("echo", name, echo<S>);
 }

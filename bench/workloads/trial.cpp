@@ -63,9 +63,10 @@ void register_rows() {
     if (row.subject.empty() || row.subject.find_first_of("/\n") != std::string::npos) {
       throw std::invalid_argument("a subject needs a one-line name with no '/': " + row.subject);
     }
-    const Workload* workload = find_workload(row.workload);
-    const Sizes sizes = workload == kWorkloads.end() ? Sizes::few_batches : workload->sizes;
-    for (const std::uint32_t size : sizes_of(sizes, row.subject, scale)) register_size(row, size);
+    const Workload* listed = find_workload(row.workload);
+    const Workload own{row.workload, Sizes::few_batches, kNoRival};
+    const Workload& workload = listed == kWorkloads.end() ? own : *listed;
+    for (const auto size : sizes_of(workload, row.subject, scale)) register_size(row, size);
   }
 }
 

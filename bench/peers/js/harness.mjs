@@ -34,7 +34,7 @@ async function runChecked(batch, notes) {
 
 export const turn = () => new Promise((done) => setImmediate(done));
 
-/** Of all the process's threads. A page has no CPU clock. */
+/** Of all the process's threads. A page has no CPU clock, so there it is real time. */
 function cpuMs() {
   if (inBrowser) return performance.now();
   const { user, system } = process.cpuUsage();

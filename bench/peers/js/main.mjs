@@ -21,6 +21,8 @@ async function main() {
   try {
     if (!Object.hasOwn(workloads, workload)) throw new Error(`no workload is named "${workload}"`);
     if (!version) throw new Error(`this program is not ${subject}`);
+    // A browser is still starting its other processes when the page loads.
+    if (inBrowser) await new Promise((done) => setTimeout(done, 300));
     figures = await workloads[workload](Number(size));
   } catch (error) {
     figures = { error_occurred: true, error_message: String(error) };

@@ -99,7 +99,7 @@ test("a missing runtime is one skipped row", (t) => {
 test("a runtime that keeps hanging is given up, and all its rows fail", (t) => {
   const { tickbench, saved, script } = sandbox(t);
   const flags = ["--filter", "^await/deno/", "--deno", script("deno", "sleep 100")];
-  assert.equal(tickbench("run", ...flags, "--timeout", "0.2").status, 1);
+  assert.equal(tickbench("run", ...flags, "--timeout", "1").status, 1);
   const messages = saved().benchmarks.map((row) => row.error_message);
   assert.equal(messages.filter((text) => /did not finish/.test(text)).length, 2);
   assert.equal(messages.filter((text) => /keeps hanging/.test(text)).length, 3);
