@@ -74,6 +74,7 @@ void register_rows() {
 
 void Trial::time(std::uint64_t operations, const Batch& batch) {
   run_checked(batch);
+  run_checked(batch);
   std::uint64_t allocations = 0;
   for ([[maybe_unused]] auto iteration : state_) {
     const std::uint64_t before = thread_allocations;

@@ -1,22 +1,13 @@
 #include <tick/detail/batches.hpp>
 
 namespace tick::detail {
-namespace {
 
-/// Cleared tasks up to this many are not worth leaving the queue for.
-constexpr std::size_t tolerated_cleared = 4096;
-
-}  // namespace
-
-void BatchLedger::clear(std::uint64_t id) {
+void BatchLedger::clear_slowly(std::uint64_t id) {
   if (Overflow* entry = find_overflow(id)) {
     remove_overflow(*entry);
   } else if (Mark* mark = find_mark(id); mark != nullptr && *mark != cleared) {
     set_mark(*mark, cleared);
-    if (++cleared_ > tolerated_cleared && cleared_ > 3 * size() && !overflowing()) {
-      queue_end_ = back_;
-      plain_from_ = not_overflowing;
-    }
+    note_cleared(id);
   }
 }
 
@@ -43,17 +34,6 @@ BatchLedger::Mark* BatchLedger::find_mark(std::uint64_t id) {
   return &marks_[id - marks_start_];
 }
 
-BatchLedger::Mark BatchLedger::front_mark() const noexcept {
-  return front_ - marks_start_ < marks_.size() ? marks_[front_ - marks_start_] : none;
-}
-
-void BatchLedger::pass_front() noexcept {
-  const Mark mark = front_mark();
-  cleared_ -= static_cast<std::size_t>(mark == cleared);
-  unreferenced_ -= static_cast<std::size_t>(mark == unreferenced);
-  ++front_;
-}
-
 std::uint64_t BatchLedger::push_overflow(Task task) {
   if (overflow_.size() > 2 * overflow_live_ + 64) {
     std::erase_if(overflow_, [](const Overflow& entry) { return !entry.task; });
@@ -75,18 +55,21 @@ BatchLedger::Overflow* BatchLedger::find_overflow(std::uint64_t id) noexcept {
 Task BatchLedger::remove_overflow(Overflow& entry) noexcept {
   set_mark(entry.mark, none);
   --overflow_live_;
+  ++cleared_;
   return std::move(entry.task);
 }
+
+void BatchLedger::seek_to(std::uint64_t id) noexcept { cleared_ -= id - std::exchange(front_, id); }
 
 bool BatchLedger::seek_overflow() noexcept {
   while (overflow_front_ < overflow_.size() && !overflow_[overflow_front_].task) ++overflow_front_;
   if (overflow_front_ < overflow_.size()) {
-    front_ = overflow_[overflow_front_].id;
+    seek_to(overflow_[overflow_front_].id);
     return front_ < batch_end_;
   }
   overflow_.clear();
   overflow_front_ = 0;
-  front_ = back_;
+  seek_to(back_);
   queue_end_ = not_overflowing;
   plain_from_ = 0;
   return false;

@@ -11,10 +11,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Instant longest_extrapolation = 20us;
+constexpr Instant longest_extrapolation = 4us;
 constexpr Instant shortest_sample = 50us;
 /// The processor may read the counter a little before the instructions ahead of it have finished.
-constexpr Instant reordering_allowance = 250ns;
+constexpr Instant reordering_allowance = 100ns;
 
 bool counter_is_invariant() {
   static const bool invariant = [] {

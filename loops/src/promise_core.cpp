@@ -20,7 +20,7 @@ void PromiseCore::destroy(State& state) noexcept {
 }
 
 std::exception_ptr PromiseCore::pop_rejection() noexcept {
-  State& state = rejections.pop();
+  State& state = unlist_rejection();
   std::exception_ptr error = (state.flags & State::handled) == 0 ? state.error : nullptr;
   release(state);
   return error;

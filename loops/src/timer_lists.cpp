@@ -92,7 +92,7 @@ SlotIndex TimerLists::file_lists() noexcept {
 
 std::size_t TimerLists::size() const noexcept {
   std::size_t count = 0;
-  for (SlotIndex index = 0; index < slots_.limit(); ++index) {
+  for (SlotIndex index = 0; index < slots_.limit(); index = TimerSlots::after(index)) {
     const TimerSlot* slot = slots_.find(index);
     if (slot != nullptr && slot->is(TimerSlot::linked)) ++count;
   }
@@ -101,7 +101,7 @@ std::size_t TimerLists::size() const noexcept {
 
 bool TimerLists::drop_all() noexcept {
   bool found = false;
-  for (SlotIndex index = 0; index < slots_.limit(); ++index) {
+  for (SlotIndex index = 0; index < slots_.limit(); index = TimerSlots::after(index)) {
     TimerSlot* slot = slots_.find(index);
     if (slot == nullptr || slot->tag == 0 || slot->is_list()) continue;
     found = true;

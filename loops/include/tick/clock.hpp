@@ -42,8 +42,8 @@ class VirtualClock {
 /// The system's monotonic clock.
 ///
 /// Reading it is most of the cost of setting a timer, so stamp() extrapolates the last reading with
-/// the processor's cycle counter. It does so for 20 µs at most and at a rate an eighth too high,
-/// which is more than the system ever slews: a stamp can be 3 µs late, but not early.
+/// the processor's cycle counter. It does so for 4 µs at most and at a rate an eighth too high,
+/// which is more than the system ever slews: a stamp can be 0.6 µs late, but not early.
 class SteadyClock {
  public:
   static constexpr bool is_virtual = false;

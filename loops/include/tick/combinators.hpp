@@ -1,4 +1,6 @@
-// all, race, any and all_settled. Each is one reaction per input over a shared tally.
+// all, race, any and all_settled. Each input reports to a shared tally from a job.
+// The jobs of inputs that have settled already would run back to back with no user code between, so
+// one job does the work of all of those.
 #pragma once
 
 #include <cstddef>
@@ -40,6 +42,8 @@ concept Combinator = requires(Valued<typename C::Input>& input,
                               const Resolver<typename C::Result>& result) {
   C::record(input, entries[0], result);
   C::finish(entries, result);
+  // An input with this outcome settles the result by itself.
+  { C::decisive } -> std::convertible_to<bool (*)(PromiseStatus)>;
 };
 
 template <PromiseValue T, PromiseValue As>
@@ -50,6 +54,8 @@ struct All {
   // Plain values wait in the very vector that becomes the result.
   static constexpr bool in_place = std::is_trivial_v<ValueOf<T>> && !std::same_as<T, bool>;
   using Entry = std::conditional_t<in_place, ValueOf<T>, std::optional<ValueOf<T>>>;
+
+  static bool decisive(PromiseStatus input) { return input == PromiseStatus::rejected; }
 
   static void record(Valued<T>& input, Entry& entry, const Resolver<Result>& result) {
     if (input.status == PromiseStatus::rejected) return result.reject(input.error);
@@ -80,6 +86,8 @@ struct AllSettled {
   using Entry = Settled<T>;
   using Result = std::conditional_t<std::is_void_v<As>, std::vector<Entry>, As>;
 
+  static bool decisive(PromiseStatus /*input*/) { return false; }
+
   static void record(Valued<T>& input, Entry& entry, const Resolver<Result>& /*result*/) {
     if (input.status == PromiseStatus::rejected) {
       entry.error = input.error;
@@ -99,6 +107,8 @@ struct Any {
   using Entry = std::exception_ptr;
   using Result = T;
 
+  static bool decisive(PromiseStatus input) { return input == PromiseStatus::fulfilled; }
+
   static void record(Valued<T>& input, Entry& entry, const Resolver<T>& result) {
     if (input.status == PromiseStatus::fulfilled) return result.resolve(input.take());
     entry = input.error;
@@ -115,6 +125,8 @@ struct Race {
   using Entry = Unit;
   using Result = T;
 
+  static bool decisive(PromiseStatus /*input*/) { return true; }
+
   static void record(Valued<T>& input, Entry& /*entry*/, const Resolver<T>& result) {
     if (input.status == PromiseStatus::fulfilled) return result.resolve(input.take());
     result.reject(input.error);
@@ -123,10 +135,14 @@ struct Race {
   static void finish(std::vector<Entry>& /*entries*/, const Resolver<T>& /*result*/) {}
 };
 
-/// A share in one combinator's tally, and the step that reports one input to it.
+/// A share in one combinator's tally, and the step that reports to it.
 template <Combinator C>
 class Tally {
+  using Input = typename C::Input;
+
  public:
+  struct Now {};
+
   Tally(PromiseCore& core, std::size_t inputs)
       : shared_(core.helpers.create<Shared>(core, inputs)) {}
   Tally(const Tally& other, std::size_t index) noexcept : shared_(other.shared_), index_(index) {
@@ -137,12 +153,24 @@ class Tally {
     if (--shared_->shares == 0) Pool::destroy(shared_);
   }
 
-  PromiseStatus operator()(Valued<typename C::Input>& input, Valued<void>& /*unseen*/) {
-    try {
-      if (shared_->result.pending()) C::record(input, shared_->entries[index_], shared_->result);
-      count_down();
-    } catch (...) {
-      shared_->result.reject(std::current_exception());
+  void add_settled(const Promise<Input>& input, std::size_t index) {
+    auto& settled = shared_->settled;
+    if (settled.empty()) {
+      settled.reserve(C::decisive(input.status()) ? 1 : shared_->entries.size() - index);
+    }
+    settled.emplace_back(input, index);
+  }
+
+  /// The step for one input that was pending.
+  PromiseStatus operator()(Valued<Input>& input, Valued<void>& /*unseen*/) {
+    report(input, index_);
+    return PromiseStatus::fulfilled;
+  }
+
+  /// The step for all that were given to add_settled().
+  PromiseStatus operator()(Valued<Now>& /*trigger*/, Valued<void>& /*unseen*/) {
+    for (const auto& [promise, index] : std::exchange(shared_->settled, {})) {
+      report(static_cast<Valued<Input>&>(Access::state(promise)), index);
     }
     return PromiseStatus::fulfilled;
   }
@@ -161,9 +189,19 @@ class Tally {
         : result(core), entries(inputs), waiting(inputs + 1) {}
     Resolver<typename C::Result> result;
     std::vector<typename C::Entry> entries;
+    std::vector<std::pair<Promise<Input>, std::size_t>> settled;
     std::size_t waiting;  // The inputs, and the call that attaches to them.
     std::size_t shares = 1;
   };
+
+  void report(Valued<Input>& input, std::size_t index) {
+    try {
+      if (shared_->result.pending()) C::record(input, shared_->entries[index], shared_->result);
+      count_down();
+    } catch (...) {
+      shared_->result.reject(std::current_exception());
+    }
+  }
 
   Shared* shared_;
   std::size_t index_ = 0;
@@ -173,10 +211,22 @@ template <Combinator C>
 Promise<typename C::Result> combine(PromiseCore& core,
                                     const std::vector<Promise<typename C::Input>>& inputs) {
   Tally<C> tally(core, inputs.size());
+  bool any_settled = false;
+  bool decided = false;
   for (std::size_t index = 0; index < inputs.size(); ++index) {
-    require_same_loop(core, Access::state(inputs[index]));
-    react<void, Tally<C>>(inputs[index], tally, index);
+    State& input = Access::state(inputs[index]);
+    require_same_loop(core, input);
+    if (input.status == PromiseStatus::pending) {
+      react<void, Tally<C>>(inputs[index], tally, index);
+    } else if (input.status != PromiseStatus::abandoned && !decided) {
+      tally.add_settled(inputs[index], index);
+      any_settled = true;
+      decided = C::decisive(input.status);
+    }
+    input.flags |= State::handled;
   }
+  if (any_settled) react<void, Tally<C>>(to_promise(core, typename Tally<C>::Now{}), tally, 0U);
+
   tally.count_down();
   return tally.promise();
 }

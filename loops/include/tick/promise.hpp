@@ -115,9 +115,9 @@ struct Then {
       return fulfilled(from, to);
     }
     if constexpr (std::same_as<OnError, NoHandler>) {
-      return store_error(to, from.error);
+      return store_error(to, from.take_error());
     } else if constexpr (TakesValue<OnError, std::exception_ptr>) {
-      return store_result(to, on_error, std::exception_ptr(from.error));
+      return store_result(to, on_error, from.take_error());
     } else {
       return store_result(to, on_error);
     }

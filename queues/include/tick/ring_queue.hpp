@@ -40,7 +40,8 @@ class RingQueue : detail::Pinned {
     }
   }
 
-  std::size_t run(std::size_t limit) {
+  [[gnu::always_inline]] std::size_t run(std::size_t limit) {
+    if (limit == 1 && !empty()) return kind(head_).run(*this, head_, 1), 1;
     std::size_t ran = 0;
     while (ran < limit && !empty()) {
       const std::size_t budget = std::min(limit - ran, longest_chain);
@@ -52,7 +53,7 @@ class RingQueue : detail::Pinned {
   void drop_front() noexcept {
     if (&kind(head_) == &jump) head_ = follow_jump(head_);
     std::byte* record = std::exchange(head_, head_ + kind(head_).bytes);
-    kind(record).destroy(record);
+    if (kind(record).destroy != nullptr) kind(record).destroy(record);
   }
 
   bool empty() const noexcept { return head_ == tail_; }
@@ -75,7 +76,7 @@ class RingQueue : detail::Pinned {
   struct Kind {
     /// Runs this record and those after it; returns what is left of the budget.
     std::size_t (*run)(RingQueue&, std::byte* record, std::size_t budget);
-    void (*destroy)(std::byte* record);
+    void (*destroy)(std::byte* record);  // Null when there is nothing to do.
     std::size_t bytes;
   };
 
@@ -97,7 +98,9 @@ class RingQueue : detail::Pinned {
   }
 
   template <std::invocable F>
-  static constexpr Kind kind_of{&run_from<F>, &destroy<F>, detail::Record<F>::bytes};
+  static constexpr Kind kind_of{&run_from<F>,
+                                std::is_trivially_destructible_v<F> ? nullptr : &destroy<F>,
+                                detail::Record<F>::bytes};
 
   // A jump ends a page. It is only written when a task is about to follow it, and only read after
   // the page's last task has been destroyed.

@@ -210,7 +210,7 @@ class BasicLoop : public LoopState {
   /// Whether this run may have to return before the work is done.
   bool may_pause() const noexcept { return once_ || stopping_ || run_limit_ != never; }
 
-  bool microtasks_idle() const noexcept { return microtasks_.empty() && core().idle(); }
+  bool microtasks_idle() const noexcept { return microtasks_.idle(); }
 
   [[gnu::always_inline]] void run_microtasks(StallTimer& stall) {
     while (!microtasks_.empty()) {

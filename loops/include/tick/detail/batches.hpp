@@ -20,11 +20,18 @@ namespace tick::detail {
 /// What Batches knows about its tasks, apart from the queue that holds them.
 class BatchLedger : Pinned {
  public:
-  void clear(std::uint64_t id);
+  [[gnu::always_inline]] void clear(std::uint64_t id) {
+    const std::uint64_t place = id - marks_start_;
+    const bool ordinary = id >= front_ && id < back_ && !overflowing() && place < marks_.size() &&
+                          marks_[place] == none;
+    if (!ordinary) return clear_slowly(id);
+    marks_[place] = cleared;
+    note_cleared(id);
+  }
   void set_referenced(std::uint64_t id, bool wanted);
 
   /// The tasks that will still run.
-  std::size_t size() const noexcept { return queued() - cleared_ + overflow_live_; }
+  std::size_t size() const noexcept { return back_ - front_ - cleared_; }
   bool has_referenced() const noexcept { return size() != unreferenced_; }
   /// Whether anything is held, cleared tasks included.
   bool holds_tasks() const noexcept { return front_ != back_; }
@@ -45,10 +52,16 @@ class BatchLedger : Pinned {
     return std::min(back_, std::max(front_, queue_end_)) - front_;
   }
   bool front_is_plain() const noexcept { return front_ >= plain_from_; }
-  Mark front_mark() const noexcept;
+  Mark front_mark() const noexcept {
+    return front_ - marks_start_ < marks_.size() ? marks_[front_ - marks_start_] : none;
+  }
 
-  /// Steps past the queue's first task, whatever its mark.
-  void pass_front() noexcept;
+  /// Steps past the queue's first task, given its mark.
+  void pass_front(Mark mark) noexcept {
+    if (mark == cleared) --cleared_;
+    if (mark == unreferenced) --unreferenced_;
+    ++front_;
+  }
   std::uint64_t push_overflow(Task task);
   /// Steps to the first overflow task of the batch, if there is one.
   bool seek_overflow() noexcept;
@@ -67,13 +80,26 @@ class BatchLedger : Pinned {
   std::uint64_t queue_end_ = not_overflowing;  // Ids from here on are in `overflow_`.
 
  private:
+  /// Cleared tasks up to this many are not worth leaving the queue for.
+  static constexpr std::size_t tolerated_cleared = 4096;
+
+  void note_cleared(std::uint64_t id) noexcept {
+    plain_from_ = std::max(plain_from_, id + 1);
+    if (++cleared_ > tolerated_cleared && cleared_ > 3 * size() && !overflowing()) {
+      queue_end_ = back_;
+      plain_from_ = not_overflowing;
+    }
+  }
+
+  void clear_slowly(std::uint64_t id);
+  void seek_to(std::uint64_t id) noexcept;
   Mark* find_mark(std::uint64_t id);
   Overflow* find_overflow(std::uint64_t id) noexcept;
   void set_mark(Mark& mark, Mark value) noexcept;
   Task remove_overflow(Overflow& entry) noexcept;
 
   std::uint64_t plain_from_ = 0;  // Ids from here on are unmarked and in the queue.
-  std::size_t cleared_ = 0;
+  std::size_t cleared_ = 0;       // Ids between front and back that will not run.
   std::size_t unreferenced_ = 0;
   std::size_t overflow_live_ = 0;
   std::uint64_t marks_start_ = 0;
@@ -101,10 +127,15 @@ class Batches : public BatchLedger {
 
   /// Runs the task that has_next() found, unless it has been cleared since.
   [[gnu::always_inline]] void run_next() {
-    if (!front_is_plain()) [[unlikely]] {
-      return run_marked();
+    if (front_is_plain()) [[likely]] {
+      ++front_;
+    } else if (front_ >= queue_end_) {
+      return run_overflow();
+    } else if (const Mark mark = front_mark(); mark != cleared) {
+      pass_front(mark);
+    } else {
+      return;
     }
-    ++front_;
     queue_.run(1);
   }
 
@@ -136,7 +167,7 @@ class Batches : public BatchLedger {
 
  private:
   void drop_front() {
-    pass_front();
+    pass_front(front_mark());
     queue_.drop_front();
   }
 
@@ -148,13 +179,8 @@ class Batches : public BatchLedger {
     return front_ >= queue_end_ && seek_overflow();
   }
 
-  [[gnu::noinline]] void run_marked() {
-    if (front_ >= queue_end_) {
-      if (Task task = take_overflow()) task();
-    } else if (front_mark() != cleared) {
-      pass_front();
-      queue_.run(1);
-    }
+  [[gnu::noinline]] void run_overflow() {
+    if (Task task = take_overflow()) task();
   }
 
   Queue queue_;

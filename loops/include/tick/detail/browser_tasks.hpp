@@ -141,7 +141,7 @@ class BrowserTasks : public BasicLoop<Variant, P> {
           if ((state.flags & State::handled) == 0) this->hand_to_rejection_handler(state.error);
         });
       }
-      PromiseCore::release(rejections.pop());
+      PromiseCore::release(this->core().unlist_rejection());
     }
   }
 

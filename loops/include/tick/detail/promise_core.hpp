@@ -6,6 +6,7 @@
 // any more: it frees chains and coroutine frames that a garbage collector would find.
 #pragma once
 
+#include <bit>
 #include <concepts>
 #include <cstdint>
 #include <exception>
@@ -40,11 +41,19 @@ struct State : Pinned {
     handled = 4,
     resolved = 8,  // A resolver has been used.
     moved_out = 16,
+    listed = 32,  // Among the rejections, which holds a reference.
   };
 
   State(const StateKind* state_kind, std::uint32_t references)
       : kind(state_kind), refs(references) {}
   ~State() {}  // NOLINT(modernize-use-equals-default): the union forbids it.
+
+  /// The error, for a handler that holds one reference. A copy costs two atomic operations.
+  std::exception_ptr take_error() noexcept {
+    if (refs > ((flags & listed) != 0 ? 2U : 1U)) return error;
+    flags &= ~has_error;
+    return std::move(error);
+  }
 
   const StateKind* kind;
   State* next;                     // In one list at most: reactions, jobs, rejections or the dead.
@@ -109,7 +118,9 @@ class PromiseCore : public Pool {
     state.status = outcome;
     State* last = state.last_reaction;
     if (last == nullptr) {
-      return outcome == PromiseStatus::rejected ? rejections.append(state, state) : release(state);
+      if (outcome != PromiseStatus::rejected) return release(state);
+      state.flags |= State::listed;
+      return rejections.append(state, state);
     }
     state.last_reaction = nullptr;
     State* first = last->next;
@@ -121,7 +132,17 @@ class PromiseCore : public Pool {
     jobs.append(*first, *last);
   }
 
-  bool idle() const noexcept { return jobs.first() == nullptr && rejections.first() == nullptr; }
+  bool idle() const noexcept {
+    return (std::bit_cast<std::uintptr_t>(jobs.first()) |
+            std::bit_cast<std::uintptr_t>(rejections.first())) == 0;
+  }
+
+  /// Takes the oldest rejection off the list, and the list's reference with it.
+  State& unlist_rejection() noexcept {
+    State& state = rejections.pop();
+    state.flags &= ~State::listed;
+    return state;
+  }
 
   /// The error of the oldest rejection if it still has no handler, else null.
   std::exception_ptr pop_rejection() noexcept;

@@ -94,7 +94,7 @@ struct Valued : State {
 
   PromiseStatus store_outcome_of(Valued& settled) {
     return settled.status == PromiseStatus::fulfilled ? store_value(settled.take())
-                                                      : store_error(*this, settled.error);
+                                                      : store_error(*this, settled.take_error());
   }
 
   /// The value, for the holder of one reference: moved if nobody else can see it, else copied.

@@ -3,14 +3,15 @@
 // that the next must wait for, however cancellation has shuffled them.
 #pragma once
 
-#include <array>
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
+
 #include <vector>
 
 #include <tick/clock.hpp>
+#include <tick/detail/pages.hpp>
 
 namespace tick::detail {
 
@@ -66,20 +67,27 @@ struct TimerSlot {
   };
 };
 
-class TimerSlots {
+class TimerSlots : Pinned {
  public:
+  TimerSlots() = default;
+  ~TimerSlots();
   TimerSlot& operator[](SlotIndex index) const noexcept {
-    return (*chunks_[index / chunk_slots])[index % chunk_slots];
+    return chunks_[index / chunk_indices][index % chunk_indices];
   }
 
-  /// For an index that may be stale or foreign.
+  /// For an index that some loop gave out, and may be stale or foreign.
   TimerSlot* find(SlotIndex index) const noexcept {
-    const std::size_t chunk = index / chunk_slots;
+    const std::size_t chunk = index / chunk_indices;
     return chunk < chunks_.size() && chunks_[chunk] != nullptr ? &(*this)[index] : nullptr;
   }
 
   std::size_t available() const noexcept { return available_; }
-  std::size_t limit() const noexcept { return chunks_.size() * chunk_slots; }
+  /// Every index in use is reached from 0 by after() before limit().
+  std::size_t limit() const noexcept { return chunks_.size() * chunk_indices; }
+  static SlotIndex after(SlotIndex index) noexcept {
+    return (index + 1) % chunk_indices < chunk_slots ? index + 1
+                                                     : (index | (chunk_indices - 1)) + 1;
+  }
   void grow();
 
   /// One must be available.
@@ -108,11 +116,18 @@ class TimerSlots {
 
  private:
   static constexpr std::uint32_t group_slots = 64;
-  static constexpr std::uint32_t chunk_groups = 4;
-  static constexpr std::uint32_t chunk_slots = group_slots * chunk_groups;
-  using Chunk = std::array<TimerSlot, chunk_slots>;
+  // A chunk is a page. It has more indices than slots, so that finding a slot is only a shift.
+  static constexpr std::uint32_t chunk_indices = 512;
+  static constexpr std::uint32_t chunk_groups = chunk_indices / group_slots;
+  static constexpr std::uint32_t chunk_slots =
+      (Pages::page_bytes - sizeof(Pages::Header)) / sizeof(TimerSlot);
 
-  std::vector<std::unique_ptr<Chunk>> chunks_;  // Null where trimmed.
+  /// The free bits of a group in a chunk that is wholly free.
+  static std::uint64_t all_free(std::size_t group) noexcept;
+
+  Pages pages_;
+  std::vector<TimerSlot*> chunks_;  // Null where trimmed.
+
   std::vector<std::uint64_t> free_bits_;
   std::vector<std::uint32_t> open_groups_;  // A stack of the groups with a free slot.
   std::size_t open_count_ = 0;

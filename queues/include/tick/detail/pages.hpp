@@ -1,7 +1,10 @@
 // Aligned pages of one size, recycled until trim() gives them back.
 // Aligned, so that any pointer into a page finds the page's header by masking. They are taken from
-// the heap in segments that grow with the total, because each aligned allocation wastes a little.
+// the heap in segments that grow with the total. Past the first megabyte a segment is one huge page
+// of the system's, which spares a large burst 511 of every 512 page faults and most TLB misses.
 #pragma once
+
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <cstddef>
@@ -67,17 +70,21 @@ class Pages : Pinned {
   }
 
  private:
-  static constexpr std::align_val_t alignment{page_bytes};
+  static constexpr std::size_t huge_pages = 128;
 
   struct Segment : Pinned {
-    Segment(std::size_t count, Segment* previous)
-        : memory(static_cast<std::byte*>(::operator new(count* page_bytes, alignment))),
-          pages(count),
-          older(previous) {}
+    Segment(std::size_t count, Segment* previous) : pages(count), older(previous) {
+      memory = static_cast<std::byte*>(::operator new(pages* page_bytes, alignment()));
+      if (pages == huge_pages) madvise(memory, pages * page_bytes, MADV_HUGEPAGE);
+    }
     ~Segment() {
       unpoison(memory, pages * page_bytes);
-      ::operator delete(memory, alignment);
+      ::operator delete(memory, alignment());
     }
+    std::align_val_t alignment() const {
+      return std::align_val_t{(pages == huge_pages ? pages : 1) * page_bytes};
+    }
+
     std::byte* memory;
     std::size_t pages;
     Segment* older;
@@ -87,7 +94,9 @@ class Pages : Pinned {
 
   [[gnu::noinline]] Header* carve() {
     if (segments_ == nullptr || segments_->carved == segments_->pages) {
-      segments_ = new Segment(std::clamp<std::size_t>(held_pages_ / 8, 1, 32), segments_);
+      const bool small = held_pages_ < huge_pages / 2;
+      segments_ =
+          new Segment(small ? std::max<std::size_t>(held_pages_, 1) : huge_pages, segments_);
       held_pages_ += segments_->pages;
       idle_pages_ += segments_->pages;
     }
