@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <cstdlib>
 #include <map>
 #include <set>
 #include <unordered_map>
@@ -11,6 +13,8 @@
 
 namespace tickbench {
 namespace {
+
+constexpr std::size_t kMostSkippedListed = 5;
 
 struct ContextKey {
   std::string_view key, title;
@@ -82,12 +86,22 @@ Section machine_section(std::span<const ResultFile> files) {
 
 Document problem_sections(const ResultFile& file) {
   Section problems("problems", "Failed and skipped", "lrl", {"name", "time", "what happened"});
-  for (const bool failed : {true, false}) {
-    for (const Benchmark& benchmark : file.benchmarks) {
-      if (benchmark.usable() || benchmark.failed() != failed) continue;
-      problems.rows.push_back({benchmark.name,
-                               format_time(median(benchmark.real_ns)),
-                               {benchmark.problem(), failed ? Tone::bad : Tone::muted}});
+  // A missing peer skips a hundred rows for one reason, which is worth saying once.
+  std::map<std::string, std::vector<const Benchmark*>> skipped_by_reason;
+  for (const Benchmark& benchmark : file.benchmarks) {
+    if (benchmark.failed()) {
+      problems.rows.push_back({benchmark.name, format_time(median(benchmark.real_ns)),
+                               {benchmark.problem(), Tone::bad}});
+    } else if (!benchmark.usable()) {
+      skipped_by_reason[benchmark.problem()].push_back(&benchmark);
+    }
+  }
+  for (const auto& [reason, benchmarks] : skipped_by_reason) {
+    const std::size_t listed = benchmarks.size() > kMostSkippedListed ? 1 : benchmarks.size();
+    for (const Benchmark* benchmark : std::span(benchmarks).first(listed)) {
+      const std::size_t others = benchmarks.size() - listed;
+      const std::string more = others > 0 ? fmt::format(" and {} more", others) : "";
+      problems.rows.push_back({benchmark->name + more, "", {reason, Tone::muted}});
     }
   }
   Section warnings("problems", "Warnings");

@@ -12,12 +12,15 @@ namespace tickbench {
 namespace {
 
 // Differences below this flip from run to run, and should not change a recommendation.
-constexpr double kClearLead = 0.05;
+constexpr double kClearLead = 0.1;
+constexpr double kAssumedSpread = 0.1;  // For a figure from one process.
 
 // Summaries open with the workloads that most readers came for.
-constexpr std::array<std::string_view, 12> kLeadingWorkloads = {
-    "next_tick_burst", "next_tick_chain", "microtask_burst", "then_chain",   "then_fanout", "await",
-    "immediate_burst", "immediate_chain", "timer_fire",      "timer_cancel", "post",        "echo"};
+constexpr auto kLeadingWorkloads = std::to_array<std::string_view>(
+    {"next_tick_burst", "next_tick_chain", "microtask_burst", "then_chain", "then_fanout", "await",
+     "immediate_burst", "immediate_chain", "timer_fire", "timer_cancel", "post", "echo",
+     "timer_clamp", "next_tick_latency", "then_latency", "immediate_latency", "timer_lateness",
+     "post_latency", "memory_task", "memory_timer", "memory_then"});
 
 struct Name {
   std::string_view workload, subject;
@@ -87,7 +90,7 @@ const Entry* Contest::pick() const {
   if (leader == nullptr) return best(&Entry::is_ours);
   const Entry* usual = find(kDefaultSubject);
   if (usual == nullptr) return leader;
-  const double noise = usual->spread.value_or(0) + leader->spread.value_or(0);
+  const double noise = usual->spread.value_or(kAssumedSpread) + leader->spread.value_or(kAssumedSpread);
   const double lead = usual->figure - leader->figure;
   return lead > std::abs(leader->figure) * std::max(kClearLead, noise) ? leader : usual;
 }
@@ -95,6 +98,10 @@ const Entry* Contest::pick() const {
 std::optional<double> advantage(const Entry* entry, const Entry* other) {
   if (!entry || !other || entry->figure <= 0 || other->figure <= 0) return std::nullopt;
   return other->figure / entry->figure;
+}
+
+bool Workload::is_leading() const {
+  return std::ranges::find(kLeadingWorkloads, name) != kLeadingWorkloads.end();
 }
 
 const std::pair<const double, Contest>& Workload::headline() const {

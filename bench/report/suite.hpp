@@ -70,6 +70,8 @@ struct Workload {
   Kind kind;
   std::map<double, Contest> by_size;
 
+  /// Whether it is one of the main workloads, which come first.
+  bool is_leading() const;
   /// The size that summaries quote: the best attended, and of those the nearest to 10,000.
   const std::pair<const double, Contest>& headline() const;
 };

@@ -7,6 +7,7 @@ namespace tickbench {
 namespace {
 
 constexpr std::size_t kMostDetailRowsOnScreen = 60;
+constexpr std::size_t kMostWorkloadsOnScreen = 30;
 
 }  // namespace
 
@@ -38,15 +39,17 @@ void print_run_summary(std::string_view result_json) {
   const ResultFile file = parse_results(std::string(result_json), "this run");
   const Suite suite = arrange(file);
   const TextStyle style = text_style_for("");
-  Document document = summary_sections(suite);
-  if (style.width == 0 || file.benchmarks.size() <= kMostDetailRowsOnScreen ||
-      document.sections().empty()) {
-    document.add(detail_sections(suite));
+  const bool is_brief = style.width > 0 && file.benchmarks.size() > kMostDetailRowsOnScreen;
+  Suite shown = suite;
+  if (is_brief && shown.workloads.size() > kMostWorkloadsOnScreen) {
+    std::erase_if(shown.workloads, std::not_fn(&Workload::is_leading));
   }
+  Document document = summary_sections(shown);
+  if (!is_brief || document.sections().empty()) document.add(detail_sections(suite));
   document.add(problem_sections(file));
   if (const Document scoreboard = scoreboard_sections(suite); !scoreboard.sections().empty()) {
     Section totals = scoreboard.sections().front();
-    totals.notes = {{"tickbench report FILE shows every size, subject and target.", Tone::muted}};
+    totals.notes = {{"tickbench report FILE shows every workload, size, subject and target.", Tone::muted}};
     document.add(std::move(totals));
   }
   write_file("", render_text(document, style));

@@ -41,7 +41,7 @@ Section picks(const Suite& suite) {
                             advantage_cell(advantage(pick, rival))});
   }
   section.notes.emplace_back(
-      "The pick is the default, node.ring, unless another loop and queue leads by more than 5% "
+      "The pick is the default, node.ring, unless another loop and queue leads by more than 10% "
       "and more than the spread. The best peer is the fastest that keeps the same promise.",
       Tone::muted);
   return section;

@@ -77,7 +77,7 @@ TEST(Summary, ThePickLeavesTheDefaultOnlyForAClearLead) {
                      row("w/tick.queue.ring/1", 1)});
   };
   EXPECT_CONTAINS(with_intrusive_at(98), "| w | 1 | node.ring |");
-  EXPECT_CONTAINS(with_intrusive_at(80), "| w | 1 | node.intrusive |");
+  EXPECT_CONTAINS(with_intrusive_at(70), "| w | 1 | node.intrusive |");
 }
 
 TEST(Summary, ShowsWhereTheClampStartsAndWhatItCosts) {
