@@ -88,7 +88,8 @@ std::string format_spread(std::optional<double> fraction) {
 
 std::string format_ratio(std::optional<double> ratio) {
   if (!ratio) return "";
-  return (*ratio >= 0.01 && *ratio < 1 ? fmt::format("{:.2f}", *ratio) : format_number(ratio)) + "x";
+  return (*ratio >= 0.01 && *ratio < 1 ? fmt::format("{:.2f}", *ratio) : format_number(ratio)) +
+         "x";
 }
 
 std::string format_change(std::optional<double> ratio) {

@@ -90,7 +90,8 @@ Document problem_sections(const ResultFile& file) {
   std::map<std::string, std::vector<const Benchmark*>> skipped_by_reason;
   for (const Benchmark& benchmark : file.benchmarks) {
     if (benchmark.failed()) {
-      problems.rows.push_back({benchmark.name, format_time(median(benchmark.real_ns)),
+      problems.rows.push_back({benchmark.name,
+                               format_time(median(benchmark.real_ns)),
                                {benchmark.problem(), Tone::bad}});
     } else if (!benchmark.usable()) {
       skipped_by_reason[benchmark.problem()].push_back(&benchmark);

@@ -16,11 +16,27 @@ constexpr double kClearLead = 0.1;
 constexpr double kAssumedSpread = 0.1;  // For a figure from one process.
 
 // Summaries open with the workloads that most readers came for.
-constexpr auto kLeadingWorkloads = std::to_array<std::string_view>(
-    {"next_tick_burst", "next_tick_chain", "microtask_burst", "then_chain", "then_fanout", "await",
-     "immediate_burst", "immediate_chain", "timer_fire", "timer_cancel", "post", "echo",
-     "timer_clamp", "next_tick_latency", "then_latency", "immediate_latency", "timer_lateness",
-     "post_latency", "memory_task", "memory_timer", "memory_then"});
+constexpr auto kLeadingWorkloads = std::to_array<std::string_view>({"next_tick_burst",
+                                                                    "next_tick_chain",
+                                                                    "microtask_burst",
+                                                                    "then_chain",
+                                                                    "then_fanout",
+                                                                    "await",
+                                                                    "immediate_burst",
+                                                                    "immediate_chain",
+                                                                    "timer_fire",
+                                                                    "timer_cancel",
+                                                                    "post",
+                                                                    "echo",
+                                                                    "timer_clamp",
+                                                                    "next_tick_latency",
+                                                                    "then_latency",
+                                                                    "immediate_latency",
+                                                                    "timer_lateness",
+                                                                    "post_latency",
+                                                                    "memory_task",
+                                                                    "memory_timer",
+                                                                    "memory_then"});
 
 struct Name {
   std::string_view workload, subject;
@@ -90,7 +106,8 @@ const Entry* Contest::pick() const {
   if (leader == nullptr) return best(&Entry::is_ours);
   const Entry* usual = find(kDefaultSubject);
   if (usual == nullptr) return leader;
-  const double noise = usual->spread.value_or(kAssumedSpread) + leader->spread.value_or(kAssumedSpread);
+  const double noise =
+      usual->spread.value_or(kAssumedSpread) + leader->spread.value_or(kAssumedSpread);
   const double lead = usual->figure - leader->figure;
   return lead > std::abs(leader->figure) * std::max(kClearLead, noise) ? leader : usual;
 }
@@ -106,8 +123,10 @@ bool Workload::is_leading() const {
 
 const std::pair<const double, Contest>& Workload::headline() const {
   return *std::ranges::max_element(by_size, {}, [](const auto& sized) {
-    return std::tuple(sized.second.entries.size(), -std::abs(std::log10(sized.first) - 4),
-                      sized.first);
+    const auto& [size, contest] = sized;
+    const Entry* usual = contest.find(kDefaultSubject);
+    const bool has_caveat = usual != nullptr && !usual->benchmark->label.empty();
+    return std::tuple(contest.entries.size(), !has_caveat, -std::abs(std::log10(size) - 4), size);
   });
 }
 

@@ -72,7 +72,8 @@ struct Workload {
 
   /// Whether it is one of the main workloads, which come first.
   bool is_leading() const;
-  /// The size that summaries quote: the best attended, and of those the nearest to 10,000.
+  /// The size that summaries quote: the best attended, then one without a caveat such as "more
+  /// threads than cores", then the nearest to 10,000.
   const std::pair<const double, Contest>& headline() const;
 };
 

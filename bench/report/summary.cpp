@@ -49,7 +49,8 @@ void print_run_summary(std::string_view result_json) {
   document.add(problem_sections(file));
   if (const Document scoreboard = scoreboard_sections(suite); !scoreboard.sections().empty()) {
     Section totals = scoreboard.sections().front();
-    totals.notes = {{"tickbench report FILE shows every workload, size, subject and target.", Tone::muted}};
+    totals.notes = {
+        {"tickbench report FILE shows every workload, size, subject and target.", Tone::muted}};
     document.add(std::move(totals));
   }
   write_file("", render_text(document, style));

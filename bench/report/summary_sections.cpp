@@ -36,7 +36,7 @@ Section picks(const Suite& suite) {
                             pick_name(*pick),
                             format_number(pick->figure),
                             {format_spread(pick->spread), Tone::muted},
-                            subject_of(rival),
+                            rival ? Cell(rival->subject) : Cell("none", Tone::muted),
                             format_number(figure_of(rival)),
                             advantage_cell(advantage(pick, rival))});
   }
@@ -97,8 +97,9 @@ Section queues_and_peers(const Suite& suite) {
 }
 
 Section latency(const Suite& suite) {
-  Section section("latency", "Latency", "lrrrrrlrr",
-                  {"workload", "size", "p50", "p99", "p99.9", "max", "best peer", "p50", "p99"});
+  Section section(
+      "latency", "Latency", "lrrrrrrlrr",
+      {"workload", "size", "p50", "p99", "p99.9", "max", "clock", "best peer", "p50", "p99"});
   for (const Workload& workload : suite.workloads) {
     if (workload.kind != Kind::latency && workload.kind != Kind::load) continue;
     const auto& [size, contest] = workload.headline();
@@ -112,10 +113,12 @@ Section latency(const Suite& suite) {
     section.rows.push_back(
         {workload.name + (ours->subject == kDefaultSubject ? "" : " (" + pick_name(*ours) + ")"),
          format_count(size), time(ours, "p50_ns"), time(ours, "p99_ns"), time(ours, "p999_ns"),
-         time(ours, "max_ns"), subject_of(rival), time(rival, "p50_ns"), time(rival, "p99_ns")});
+         time(ours, "max_ns"), time(ours, "clock_ns"), subject_of(rival), time(rival, "p50_ns"),
+         time(rival, "p99_ns")});
   }
   section.notes.emplace_back(
-      "For node.ring, from scheduling to running; for a timer, from its deadline. A percentile "
+      "For node.ring, from scheduling to running; for a timer, from its deadline. Clock is the "
+      "cost of reading it. A percentile "
       "with too few samples above it is left out.",
       Tone::muted);
   return section;

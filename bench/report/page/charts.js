@@ -92,7 +92,7 @@ export function lineChart(x, y, curves, stepped = false) {
     clip: 10,
     ...lookOf(subject),
   }));
-  const legendHeight = Math.ceil(curves.length / (isNarrow() ? 2 : 6)) * 22;
+  const legendHeight = Math.ceil(curves.length / (isNarrow() ? 2 : 6)) * 26;
   return chart(`${y.title} against ${x.title}`, 340 + legendHeight, {
     type: "line",
     data: { datasets },
@@ -109,7 +109,16 @@ export function lineChart(x, y, curves, stepped = false) {
       },
       interaction: { mode: "nearest", intersect: false },
       plugins: {
-        legend: { position: "bottom", labels: { usePointStyle: true, color: themeColour("ink") } },
+        legend: {
+          position: "bottom",
+          labels: {
+            usePointStyle: true,
+            boxWidth: 8,
+            boxHeight: 8,
+            padding: 14,
+            color: themeColour("ink"),
+          },
+        },
         tooltip: {
           callbacks: {
             title: (/** @type {{raw: Point}[]} */ [{ raw }]) => `${x.title}: ${x.format(raw.x)}`,

@@ -9,18 +9,23 @@ const LOOKS = new Map([
   ["intrusive", [1, "rect"]],
   ["lockfree", [2, "triangle"]],
   ["deque", [3, "rectRot"]],
-  ["html", [0, "circle"]],
-  ["none", [2, "triangle"]],
-  ["flat", [3, "rectRot"]],
+  ["tick.delay.html", [0, "circle"]],
+  ["tick.delay.node", [1, "rect"]],
+  ["tick.delay.none", [2, "triangle"]],
+  ["tick.delay.flat", [3, "rectRot"]],
   ["libuv", [4, "circle"]],
   ["libev", [5, "rect"]],
   ["libevent", [6, "triangle"]],
   ["asio", [7, "rectRot"]],
-  ["node", [8, "crossRot"]],
+  ["node", [8, "rectRounded"]],
   ["bun", [9, "star"]],
-  ["deno", [10, "cross"]],
-  ["chromium", [5, "star"]],
-  ["moodycamel", [11, "crossRot"]],
+  ["deno", [11, "cross"]],
+  ["chromium", [10, "crossRot"]],
+  ["moodycamel", [12, "star"]],
+]);
+const DASHES = new Map([
+  ["legacy", [8, 4]],
+  ["browser", [8, 3, 2, 3]],
 ]);
 /** @type {PointStyle[]} */
 const SPARE_POINTS = ["star", "cross", "crossRot", "rectRounded", "triangle"];
@@ -37,21 +42,17 @@ export function lookOf(subject) {
   const parts = subject.split(".");
   const isOurs = parts[0] === "tick";
   const hash = hashOf(subject);
-  const key = !isOurs ? parts[0] : parts.length === 3 && parts[2] !== "node" ? parts[2] : "";
-  const spareColour = subject === "tick.delay.node" ? 1 : isOurs ? 1 + (hash % 3) : 4 + (hash % 8);
-  const [colour, pointStyle] = LOOKS.get(key) ?? [spareColour, SPARE_POINTS[hash % 5]];
+  // A queue keeps its look on every loop, and a peer in every variant.
+  const key = !isOurs ? parts[0] : parts.length === 3 && parts[1] !== "inbox" ? parts[2] : "";
+  const spareColour = isOurs ? 1 + (hash % 3) : 4 + (hash % 9);
+  const [colour, pointStyle] = LOOKS.get(subject) ??
+    LOOKS.get(key) ?? [spareColour, SPARE_POINTS[hash % 5]];
   const isMain = isOurs ? /^tick\.(node|delay)\.\w+$/.test(subject) : parts.length === 1;
   return {
     borderColor: themeColour(`series-${colour}`),
     backgroundColor: themeColour(`series-${colour}`),
     pointStyle,
-    borderDash: isMain
-      ? []
-      : parts[1] === "legacy"
-        ? [8, 4]
-        : parts[1] === "browser"
-          ? [8, 3, 2, 3]
-          : [2, 3],
+    borderDash: isMain ? [] : (DASHES.get(parts[1]) ?? [2, 3]),
     borderWidth: subject === "tick.node.ring" ? 3.5 : 1.75,
   };
 }

@@ -47,10 +47,11 @@ function curves(contests, pointsOf) {
     }
   }
   const isCrowd = bySubject.size > UNCROWDED_CURVES && bySubject.has("tick.node.ring");
-  return [...bySubject.values()].map((curve) => ({
-    ...curve,
-    hidden: isCrowd && /^tick\.(legacy|browser|queue)\./.test(curve.subject),
-  }));
+  /** @param {Curve} curve */
+  const isMinor = ({ subject }) => isCrowd && /^tick\.(legacy|browser|queue)\./.test(subject);
+  return [...bySubject.values()]
+    .map((curve) => ({ ...curve, hidden: isMinor(curve) }))
+    .sort((a, b) => Number(a.hidden) - Number(b.hidden));
 }
 
 /**
@@ -67,6 +68,17 @@ function bySize({ name, contests, headline }, show) {
   );
 }
 
+/** @param {Entry[]} entries */
+const rankedBars = (entries) =>
+  entries
+    .toSorted((a, b) => a.figure - b.figure)
+    .map((entry) => ({
+      label: labelOf(entry),
+      value: entry.figure,
+      note: formatSpread(entry.spread),
+      colour: lookOf(entry.subject).borderColor,
+    }));
+
 /** @param {Contest} contest */
 function matrix({ entries, rival, pick }) {
   /** @param {string | undefined} subject */
@@ -79,7 +91,7 @@ function matrix({ entries, rival, pick }) {
   /** @param {Entry | undefined} entry */
   const cell = (entry) => {
     if (!entry) return element("td", { className: "muted", title: "not measured" }, "–");
-    const lead = peer ? `${formatNumber(peer.figure / entry.figure)}x peer` : "";
+    const lead = peer ? `${(peer.figure / entry.figure).toFixed(2)}x peer` : "";
     const box = element(
       "td",
       { title: entry.subject, className: entry.subject === pick ? "pick" : "" },
@@ -94,18 +106,37 @@ function matrix({ entries, rival, pick }) {
   const lines = LOOPS.map((loop, i) =>
     element("tr", {}, element("th", {}, loop), ...grid[i].map(cell)),
   );
-  const versus = peer ? ` The best peer is ${peer.subject}, at ${formatTime(peer.figure)}.` : "";
+  const versus = peer
+    ? ` Below it is the speed over the best peer: ${peer.subject}, at ${formatTime(peer.figure)}.`
+    : "";
   return [
     element("table", { className: "matrix" }, header, ...lines),
-    caption(`Time per operation. A stronger shade is faster, and the pick is outlined.${versus}`),
+    caption(
+      `A stronger shade is faster, and the pick is outlined. In bold is the time per operation.${versus}`,
+    ),
   ];
 }
 
 /** @param {Workload} workload */
 export function throughputCharts(workload) {
   const sizes = workload.contests.map((contest) => contest.size);
+  const grid = bySize(workload, (contest) => [
+    element("h3", {}, "Loop by queue"),
+    ...matrix(contest),
+  ]);
+  if (sizes.length === 1) {
+    const bars = rankedBars(workload.contests[0].entries);
+    return [
+      grid,
+      element("h3", {}, "Every subject"),
+      barChart({ title: "time per operation", format: formatTime, log: true }, bars),
+      caption(
+        "With more than one size, this plots cost against size. A star marks a weaker promise.",
+      ),
+    ];
+  }
   return [
-    bySize(workload, (contest) => [element("h3", {}, "Loop by queue"), ...matrix(contest)]),
+    grid,
     element("h3", {}, "Cost against size"),
     lineChart(
       { title: "size", format: formatNumber, log: true, ticks: sizes.filter((size) => size > 0) },
@@ -179,20 +210,10 @@ export function clampCharts({ contests }) {
 
 /** @param {Workload} workload */
 export function memoryCharts(workload) {
-  /** @param {Entry} entry */
-  const bar = (entry) => ({
-    label: labelOf(entry),
-    value: entry.figure,
-    note: formatSpread(entry.spread),
-    colour: lookOf(entry.subject).borderColor,
-  });
   const title = workload.name === "memory_kept" ? "kept after the burst" : "per pending item";
   return [
     bySize(workload, ({ entries }) => [
-      barChart(
-        { title, format: formatBytes },
-        entries.toSorted((a, b) => a.figure - b.figure).map(bar),
-      ),
+      barChart({ title, format: formatBytes }, rankedBars(entries)),
     ]),
   ];
 }

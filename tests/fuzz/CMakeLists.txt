@@ -1,0 +1,11 @@
+# One libFuzzer executable, fuzz_<name>, for each <name>.cpp. Configure with clang and
+# -DTICK_FUZZ=ON -DTICK_SANITIZE=address,undefined.
+function(tick_fuzzer name)
+  add_executable(fuzz_${name} ${name}.cpp)
+  target_link_libraries(fuzz_${name} PRIVATE ${ARGN})
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+endfunction()
+
+if(TICK_BUILD_BENCH)
+  tick_fuzzer(result_reader tickbench_report_commands)
+endif()
