@@ -27,7 +27,10 @@ concept DelayPolicy = requires(double ms, unsigned nesting) {
 struct NodeDelay {
   static constexpr bool counts_nesting = false;
   static std::uint32_t apply(double ms, unsigned /*nesting*/) {
-    return ms >= 1 && ms <= longest_delay_ms ? static_cast<std::uint32_t>(ms) : 1;
+    if (ms >= 1 && ms <= longest_delay_ms) [[likely]] {
+      return static_cast<std::uint32_t>(ms);
+    }
+    return 1;
   }
 };
 

@@ -13,9 +13,8 @@ namespace tick {
 /// Errors: see on_uncaught_exception(). A call that throws std::bad_alloc has changed nothing.
 template <TaskQueue Queue = RingQueue, LoopClock Clock = SteadyClock, DelayPolicy Delay = NodeDelay,
           TaskInbox Inbox = LaneInbox, LoopObserver Observer = NoObserver>
-class NodeLoop
-    : public detail::NodeBase<NodeLoop<Queue, Clock, Delay, Inbox, Observer>,
-                              detail::LoopParts<Queue, Clock, Delay, Inbox, Observer>> {
+class NodeLoop : public detail::NodeBase<NodeLoop<Queue, Clock, Delay, Inbox, Observer>,
+                                         detail::LoopParts<Queue, Clock, Delay, Inbox, Observer>> {
   using Parts = detail::LoopParts<Queue, Clock, Delay, Inbox, Observer>;
   using Base = detail::NodeBase<NodeLoop, Parts>;
   using SlotIndex = detail::SlotIndex;
@@ -77,7 +76,7 @@ class NodeLoop
 
   [[gnu::always_inline]] void run_immediates() {
     if (!this->enter_check()) return;
-    while (!run_batch()) {  // C10
+    while (detail::rarely(!run_batch())) {  // C10
       if (!immediates_.has_next()) immediates_.start_batch();
       if (!immediates_.has_next()) break;
     }
@@ -86,7 +85,7 @@ class NodeLoop
 
   [[gnu::always_inline]] bool run_batch() {  // C9
     while (this->run_immediate()) {
-      if (!immediates_.has_next()) return true;
+      if (detail::rarely(!immediates_.has_next())) return true;
       if (!checkpoint()) break;
     }
     return false;

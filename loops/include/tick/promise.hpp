@@ -182,7 +182,7 @@ template <PromiseValue T, std::invocable<Valued<T>&> Produce>
 
 /// Promise.resolve(result): a promise stays itself.
 template <class R>
-Promise<Unwrapped<R>> to_promise(PromiseCore& core, R&& result) {
+[[gnu::always_inline]] inline Promise<Unwrapped<R>> to_promise(PromiseCore& core, R&& result) {
   using T = Unwrapped<R>;
   if constexpr (std::derived_from<std::remove_cvref_t<R>, Promise<T>>) {
     return std::forward<R>(result);
@@ -264,7 +264,7 @@ class Promise {
   }
 
   template <detail::Handler<T> F>
-  auto then(F&& on_value) const {
+  [[gnu::always_inline]] auto then(F&& on_value) const {
     return derive<detail::HandlerValue<F, T>>(std::forward<F>(on_value), detail::NoHandler{});
   }
 
@@ -297,7 +297,7 @@ class Promise {
   friend detail::Access;
 
   template <PromiseValue To, class F, class G>
-  detail::PromiseFrom<To, F, G> derive(F&& on_value, G&& on_error) const {
+  [[gnu::always_inline]] detail::PromiseFrom<To, F, G> derive(F&& on_value, G&& on_error) const {
     return detail::react<To, detail::Then<T, To, std::decay_t<F>, std::decay_t<G>>>(
         *this, std::forward<F>(on_value), std::forward<G>(on_error));
   }

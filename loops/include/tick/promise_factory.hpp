@@ -15,8 +15,8 @@ class PromiseFactory : detail::Pinned {
  public:
   /// Takes a value, a promise (returned as it is) or a Resolution.
   template <class R>
-  requires std::constructible_from<std::decay_t<R>, R> Promise<detail::Unwrapped<R>> resolve(
-      R&& result) {
+  requires std::constructible_from<std::decay_t<R>, R>
+  [[gnu::always_inline]] Promise<detail::Unwrapped<R>> resolve(R&& result) {
     return detail::to_promise(*core_, std::forward<R>(result));
   }
 

@@ -41,7 +41,7 @@ class RingQueue : detail::Pinned {
   }
 
   [[gnu::always_inline]] std::size_t run(std::size_t limit) {
-    if (limit == 1 && !empty()) return kind(head_).run(*this, head_, 1), 1;
+    if (limit == 1 && detail::usually(!empty())) return kind(head_).run(*this, head_, 1), 1;
     std::size_t ran = 0;
     while (ran < limit && !empty()) {
       const std::size_t budget = std::min(limit - ran, longest_chain);

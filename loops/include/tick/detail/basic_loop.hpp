@@ -227,16 +227,19 @@ class BasicLoop : public LoopState {
 
   /// The first half of a poll phase: sleeps until `deadline` unless something arrives.
   [[gnu::always_inline]] void wait_for_events(Instant deadline) {
-    if (deadline != no_wait && !stopping_) {
+    if (rarely(deadline != no_wait) && !stopping_) {
       sleep_until(std::min(deadline, run_limit_));
-    } else if (reactor_.active()) {
+    } else if (rarely(reactor_.active())) {
       reactor_.poll();
     }
   }
 
   /// The second half: finished work, ready descriptors, then posts, each with a checkpoint.
   [[gnu::always_inline]] void deliver_events() {
-    if (!reactor_.active()) return;
+    if (rarely(reactor_.active())) deliver_arrivals();
+  }
+
+  [[gnu::noinline]] void deliver_arrivals() {
     while (reactor_.has_finished()) run_task([&] { reactor_.finish_next(); });
     while (reactor_.watches.has_ready()) run_task([&] { reactor_.watches.deliver_next(); });
     if (Mailbox* mailbox = reactor_.mailbox()) deliver_posts(*mailbox);
@@ -244,7 +247,7 @@ class BasicLoop : public LoopState {
 
   /// Whether a timer may be due. Reads the real clock only when the cheap one says so.
   [[gnu::always_inline]] bool wake_has_come(Instant& now) {
-    if (wake_ == never || clock_.stamp() < wake_) return false;
+    if (usually(wake_ == never) || usually(clock_.stamp() < wake_)) return false;
     now = clock_.now();
     if (now < wake_) return false;
     timer_lateness_ = now - wake_;
@@ -322,7 +325,7 @@ class BasicLoop : public LoopState {
         ++turns_;
         observer_.on_turn();
         variant().turn();
-        pause = may_pause() && (once_ || stopping_ || clock_.now() >= run_limit_);
+        pause = rarely(may_pause()) && (once_ || stopping_ || clock_.now() >= run_limit_);
       } while (!pause && variant().alive());
       phase_ = Phase::main;
       if (variant().alive()) return;

@@ -24,7 +24,7 @@ class BatchLedger : Pinned {
     const std::uint64_t place = id - marks_start_;
     const bool ordinary = id >= front_ && id < back_ && !overflowing() && place < marks_.size() &&
                           marks_[place] == none;
-    if (!ordinary) return clear_slowly(id);
+    if (rarely(!ordinary)) return clear_slowly(id);
     marks_[place] = cleared;
     note_cleared(id);
   }
@@ -122,7 +122,7 @@ class Batches : public BatchLedger {
 
   /// Whether the batch has a task left. Drops the cleared ones ahead of it.
   [[gnu::always_inline]] bool has_next() {
-    return front_is_plain() ? front_ < batch_end_ : skip_cleared();
+    return usually(front_is_plain()) ? front_ < batch_end_ : skip_cleared();
   }
 
   /// Runs the task that has_next() found, unless it has been cleared since.

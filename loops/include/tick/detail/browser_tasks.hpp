@@ -88,7 +88,7 @@ class BrowserTasks : public BasicLoop<Variant, P> {
   }
 
   [[gnu::always_inline]] void checkpoint() {
-    if (!this->microtasks_idle()) drain();
+    if (rarely(!this->microtasks_idle())) drain();
   }
 
   [[gnu::always_inline]] void start_timer(SlotIndex timer, std::uint32_t delay) noexcept {
@@ -124,7 +124,7 @@ class BrowserTasks : public BasicLoop<Variant, P> {
     --queued_tasks_;
     this->run_task([&] {
       const AtExit note_empty([&] {
-        if (queue.empty()) queued_sources_ &= ~bit;
+        if (rarely(queue.empty())) queued_sources_ &= ~bit;
       });
       queue.run(1);
     });

@@ -29,7 +29,7 @@ class Microtasks : Pinned {
   bool empty() const noexcept { return queue_.empty() && core_.jobs.first() == nullptr; }
 
   /// Also has no rejection to look at.
-  bool idle() const noexcept { return queue_.empty() && core_.idle(); }
+  bool idle() const noexcept { return usually(queue_.empty()) && usually(core_.idle()); }
 
   /// Runs up to about `limit`. Only a callback can throw; a promise job rejects instead.
   [[gnu::always_inline]] void run(std::size_t limit) {

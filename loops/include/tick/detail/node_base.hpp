@@ -84,7 +84,7 @@ class NodeBase : public BasicLoop<Variant, P> {
 
   // N6
   bool has_ready_work() const noexcept {
-    return immediates_.has_referenced() || io_.holds_tasks() || !closing_.empty() ||
+    return usually(immediates_.has_referenced()) || io_.holds_tasks() || !closing_.empty() ||
            !idle_hooks_.empty();
   }
   bool has_future_work() const noexcept {
@@ -93,7 +93,7 @@ class NodeBase : public BasicLoop<Variant, P> {
 
   /// N1. Returns false if a throw cut it short.
   [[gnu::always_inline]] bool checkpoint() {
-    return (ticks_.empty() && this->microtasks_idle()) || drain();
+    return (usually(ticks_.empty()) && this->microtasks_idle()) || drain();
   }
 
   void after_uncaught() {
@@ -101,7 +101,8 @@ class NodeBase : public BasicLoop<Variant, P> {
   }  // N11
 
   [[gnu::always_inline]] void run_hooks() {
-    if (!idle_hooks_.empty() || !prepare_hooks_.empty() || this->interrupted_ == Phase::hooks) {
+    if (rarely(!idle_hooks_.empty() || !prepare_hooks_.empty() ||
+               this->interrupted_ == Phase::hooks)) {
       call_hooks();
     }
   }
@@ -116,7 +117,7 @@ class NodeBase : public BasicLoop<Variant, P> {
       this->wait_for_events(has_ready_work() || !has_future_work() ? no_wait : sleep_until());
       after_wait();
     }
-    while (io_.has_next()) this->run_task([&] { io_.run_next(); });
+    if (rarely(io_.holds_tasks())) run_io_callbacks();
     this->deliver_events();
   }
 
@@ -138,7 +139,8 @@ class NodeBase : public BasicLoop<Variant, P> {
     if (entry == Entry::skip) return;
     if (entry == Entry::fresh) {
       at_start();
-      if (!closing_.empty()) closing_batch_.swap(closing_);
+      if (usually(closing_.empty())) return;
+      closing_batch_.swap(closing_);
     }
     while (!closing_batch_.empty()) this->run_task([&] { pop(closing_batch_)(); });
   }
@@ -192,6 +194,10 @@ class NodeBase : public BasicLoop<Variant, P> {
     Task task = std::move(stack.back());
     stack.pop_back();
     return task;
+  }
+
+  [[gnu::noinline]] void run_io_callbacks() {
+    while (io_.has_next()) this->run_task([&] { io_.run_next(); });
   }
 
   [[gnu::noinline]] bool drain() {

@@ -95,7 +95,7 @@ class PromiseCore : public Pool {
 
   [[gnu::always_inline]] static void release(State& state) noexcept {
     if (--state.refs != 0) return;
-    if ((state.flags & (State::has_value | State::has_error)) != 0) return destroy(state);
+    if (rarely((state.flags & (State::has_value | State::has_error)) != 0)) return destroy(state);
     free(&state);
   }
 
@@ -118,13 +118,13 @@ class PromiseCore : public Pool {
     state.status = outcome;
     State* last = state.last_reaction;
     if (last == nullptr) {
-      if (outcome != PromiseStatus::rejected) return release(state);
+      if (usually(outcome != PromiseStatus::rejected)) return release(state);
       state.flags |= State::listed;
       return rejections.append(state, state);
     }
     state.last_reaction = nullptr;
     State* first = last->next;
-    for (State* reaction = first; reaction != last; reaction = reaction->next) {
+    for (State* reaction = first; rarely(reaction != last); reaction = reaction->next) {
       reaction->source = &state;
       ++state.refs;
     }

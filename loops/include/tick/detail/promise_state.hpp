@@ -164,7 +164,7 @@ struct Reaction : Valued<To> {
     auto& self = static_cast<Reaction&>(job);
     State& from = *job.source;
     const PromiseStatus outcome =
-        from.status == PromiseStatus::abandoned
+        rarely(from.status == PromiseStatus::abandoned)
             ? PromiseStatus::abandoned
             : outcome_of(self, [&] { return self.step(static_cast<Valued<From>&>(from), self); });
     self.step.~F();

@@ -23,7 +23,8 @@ class Reactor : Pinned {
 
   /// Whether anything can still arrive.
   bool active() const noexcept {
-    return in_use_ && (watches.active() || has_work() || (mailbox_ && mailbox_->has_remotes()));
+    return rarely(in_use_) &&
+           (watches.active() || has_work() || (mailbox_ && mailbox_->has_remotes()));
   }
   bool has_work() const noexcept { return unfinished_work_ != 0; }
 

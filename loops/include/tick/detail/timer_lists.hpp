@@ -65,7 +65,7 @@ class TimerLists : Pinned {
   TimerSlot* find(TimerHandle handle) const noexcept {
     TimerSlot* timer = slots_.find(handle.slot);
     const bool live = timer != nullptr && (timer->tag ^ handle.id) <= TimerSlot::all_flags;
-    return live && handle.id != 0 ? timer : nullptr;
+    return usually(live && handle.id != 0) ? timer : nullptr;
   }
 
   TimerHandle handle_of(SlotIndex timer, std::uint32_t delay) const noexcept {
@@ -76,8 +76,8 @@ class TimerLists : Pinned {
   [[gnu::always_inline]] void release(SlotIndex index, TimerSlot& timer) noexcept {
     const bool running = timer.is(TimerSlot::running);
     timer.tag = 0;
-    if (running) return;
-    if (timer.callback.kind->destroy != nullptr)
+    if (rarely(running)) return;
+    if (rarely(timer.callback.kind->destroy != nullptr))
       timer.callback.kind->destroy(timer.callback.storage);
     slots_.give_back(index);
   }
@@ -109,7 +109,7 @@ class TimerLists : Pinned {
 
   /// Takes a timer out of its list, if it is in one. Returns the list if that emptied it.
   [[gnu::always_inline]] SlotIndex unlink(TimerSlot& timer) noexcept {
-    if (!timer.is(TimerSlot::linked)) return no_slot;
+    if (rarely(!timer.is(TimerSlot::linked))) return no_slot;
     const SlotIndex previous = timer.previous;
     const SlotIndex next = timer.next;
     referenced_ -= timer.tag & TimerSlot::referenced;

@@ -94,7 +94,8 @@ class TimerSlots : Pinned {
   SlotIndex take() noexcept {
     const std::uint32_t group = open_groups_[open_count_ - 1];
     const std::uint64_t bits = free_bits_[group];
-    if ((free_bits_[group] = bits & (bits - 1)) == 0) --open_count_;
+    free_bits_[group] = bits & (bits - 1);
+    open_count_ -= static_cast<std::size_t>(free_bits_[group] == 0);
     --available_;
     return group * group_slots + std::countr_zero(bits);
   }

@@ -54,12 +54,12 @@ class Pool : Pinned {
     free(object);
   }
 
-  static void free(void* memory) noexcept {
+  [[gnu::always_inline]] static void free(void* memory) noexcept {
     Page& page = page_of(memory);
     Slot* earlier = page.freed;
     page.freed = ::new (memory) Slot{earlier};
     poison(page.freed + 1, page.slot_bytes - sizeof(Slot));
-    if (--page.in_use == 0 || earlier == nullptr) [[unlikely]] {
+    if (rarely(--page.in_use == 0) || rarely(earlier == nullptr)) {
       page.owner->refile(page, earlier == nullptr);
     }
   }

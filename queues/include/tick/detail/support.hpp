@@ -51,6 +51,12 @@ inline void unpoison([[maybe_unused]] const void* start, [[maybe_unused]] std::s
 #endif
 }
 
+/// [[likely]] for a part of an expression. A taken branch costs about as much as a whole task here.
+[[gnu::always_inline]] constexpr bool usually(bool condition) {
+  return __builtin_expect(static_cast<long>(condition), 1) != 0;
+}
+[[gnu::always_inline]] constexpr bool rarely(bool condition) { return !usually(!condition); }
+
 constexpr std::size_t round_up(std::size_t value, std::size_t power_of_two) {
   return (value + power_of_two - 1) & ~(power_of_two - 1);
 }
