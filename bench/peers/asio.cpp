@@ -1,3 +1,7 @@
+// Asio 1.22 does not notice that clang has C++20 coroutines.
+#define ASIO_HAS_CO_AWAIT 1
+#define ASIO_HAS_STD_COROUTINE 1
+
 #include <utility>  // Asio 1.22 uses std::exchange without including this.
 
 #include <array>

@@ -50,14 +50,20 @@ struct TypesInTurn : SequenceCheck {
   static constexpr std::size_t kBytes = PlainTasks::kBytes;
 
   void fill(auto defer, std::uint32_t count) {
-    for (std::uint32_t place = 0; place < count;) {
-      [&]<std::size_t... Kind>(std::index_sequence<Kind...>) {
-        ((defer(place, [this](auto id) { return KindOfStep<Kind, OutOfLine>::make(this, id); }),
-          ++place < count) &&
-         ...);
-      }
-      (std::make_index_sequence<Kinds>());
+    for (std::uint32_t place = 0; place < count; place += Kinds) {
+      one_of_each(defer, place, count, std::make_index_sequence<Kinds>());
     }
+  }
+
+ private:
+  template <std::size_t... Kind>
+  void one_of_each(auto defer, std::uint32_t first, std::uint32_t count,
+                   std::index_sequence<Kind...>) {
+    ((first + Kind < count
+          ? defer(first + Kind,
+                  [this](auto id) { return KindOfStep<Kind, OutOfLine>::make(this, id); })
+          : void()),
+     ...);
   }
 };
 
@@ -69,17 +75,20 @@ class TypesAtRandom : public SequenceCheck {
   void fill(auto defer, std::uint32_t count) {
     std::uint16_t draw = next_draw_;
     for (std::uint32_t place = 0; place < count; ++place) {
-      [&]<std::size_t... Kind>(std::uint32_t kind, std::index_sequence<Kind...>) {
-        ((kind == Kind &&
-          (defer(place, [this](auto id) { return KindOfStep<Kind>::make(this, id); }), true)) ||
-         ...);
-      }
-      (kinds_[draw++], std::make_index_sequence<Kinds>());
+      one_of_kind(defer, place, kinds_[draw++], std::make_index_sequence<Kinds>());
     }
     next_draw_ = draw;
   }
 
  private:
+  template <std::size_t... Kind>
+  void one_of_kind(auto defer, std::uint32_t place, std::uint32_t kind,
+                   std::index_sequence<Kind...>) {
+    ((kind == Kind ? defer(place, [this](auto id) { return KindOfStep<Kind>::make(this, id); })
+                   : void()),
+     ...);
+  }
+
   // Each batch goes on where the last stopped: a branch predictor would learn a short one by heart.
   std::vector<std::uint32_t> kinds_ = random_numbers(std::size_t{UINT16_MAX} + 1, Kinds);
   std::uint16_t next_draw_ = 0;
