@@ -10,6 +10,7 @@
 
 #include "workloads/allocations.hpp"
 #include "workloads/catalog.hpp"
+#include "workloads/machine.hpp"
 
 namespace tickbench {
 namespace {
@@ -27,8 +28,22 @@ std::vector<Row>& rows() {
 
 bool any_row_failed = false;
 
-void run_checked(const Trial::Batch& batch) {
+// Returns the batch's allocations.
+std::uint64_t run_checked(const Trial::Batch& batch) {
+  const std::uint64_t before = thread_allocations;
   if (!batch()) throw std::runtime_error("tasks were lost, repeated or reordered");
+  return thread_allocations - before;
+}
+
+// A subject that allocates is not warm after one batch: it may give a lone burst's memory back, or
+// take several small batches to go once round its buffers.
+void warm_up(const Trial::Batch& batch) {
+  constexpr std::int64_t kFurtherNs = 200'000;
+  if (run_checked(batch) == 0) return;
+  const std::int64_t end = now_ns() + kFurtherNs;
+  do {
+    run_checked(batch);
+  } while (now_ns() < end);
 }
 
 Scale scale_from_environment() {
@@ -74,13 +89,9 @@ void register_rows() {
 
 void Trial::time(std::uint64_t operations, const Batch& batch) {
   run_checked(batch);
-  run_checked(batch);
+  warm_up(batch);
   std::uint64_t allocations = 0;
-  for ([[maybe_unused]] auto iteration : state_) {
-    const std::uint64_t before = thread_allocations;
-    run_checked(batch);
-    allocations += thread_allocations - before;
-  }
+  for ([[maybe_unused]] auto iteration : state_) allocations += run_checked(batch);
   counter("ops", static_cast<double>(operations));
   if (counts_allocations()) {
     counter("allocs_per_op", static_cast<double>(allocations) / static_cast<double>(operations) /
