@@ -7,6 +7,7 @@ target_link_libraries(tickbench PRIVATE
   CLI11::CLI11
   tickbench_report_commands
   tickbench_run
+  tickbench_trace
 )
 set_target_properties(tickbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 install(TARGETS tickbench)

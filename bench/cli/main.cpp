@@ -5,6 +5,7 @@
 #include "cli/compare_flags.hpp"
 #include "cli/report_flags.hpp"
 #include "cli/run_flags.hpp"
+#include "cli/trace_flags.hpp"
 #include "report/escape.hpp"
 
 int main(int argc, char** argv) {
@@ -26,6 +27,7 @@ int main(int argc, char** argv) {
   tickbench::add_list(app, exit_status);
   tickbench::add_report(app, exit_status);
   tickbench::add_compare(app, exit_status);
+  tickbench::add_trace(app, exit_status);
 
   try {
     app.parse(argc, argv);

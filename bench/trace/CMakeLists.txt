@@ -1,0 +1,12 @@
+include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
+
+add_library(tickbench_trace STATIC
+  command.cpp hosts.cpp html_output.cpp interpreter.cpp javascript.cpp json_text.cpp listing.cpp
+  run.cpp scenario.cpp scenario_reader.cpp step_reader.cpp text_output.cpp timeline.cpp value.cpp)
+target_link_libraries(tickbench_trace PUBLIC tickbench_io PRIVATE tick::loops)
+# Nothing here is timed, and twelve optimised loops would double the build.
+target_compile_options(tickbench_trace PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Og>)
+
+tick_embed(tickbench_trace trace_body page/body.html)
+tick_embed(tickbench_trace trace_style page/page.css)
+tick_embed(tickbench_trace trace_script page/page.js)

@@ -1,0 +1,144 @@
+#include "trace/command.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "report/escape.hpp"
+#include "report/files.hpp"
+#include "trace/html_output.hpp"
+#include "trace/javascript.hpp"
+#include "trace/scenario_reader.hpp"
+#include "trace/text_output.hpp"
+
+namespace tickbench {
+namespace {
+
+void print(std::string_view text) { write_file("-", text); }
+
+void warn(const Source& source, std::string_view message) {
+  fmt::print(stderr, "tickbench: {}: {}\n", escape_terminal(source.name), message);
+}
+
+template <std::ranges::range Kinds>
+auto chosen(const Kinds& kinds, std::string_view name) {
+  std::vector<typename Kinds::value_type> matches;
+  for (const auto kind : kinds) {
+    if (name.empty() || name == "all" || name == name_of(kind)) matches.push_back(kind);
+  }
+  return matches;
+}
+
+Scenario read_and_warn(const Source& source) {
+  Scenario scenario = read_scenario(source);
+  for (const std::string& field : scenario.ignored_fields) {
+    warn(source, "ignoring the unknown field " + field);
+  }
+  return scenario;
+}
+
+// Those of the named loops that have every op of the scenario. There is at least one.
+std::vector<LoopKind> able_loops(const Scenario& scenario, std::string_view name) {
+  const auto lacks_something = [&](LoopKind loop) { return find_lack(scenario, loop).has_value(); };
+  std::vector<LoopKind> loops = chosen(all_loops, name);
+  const auto first_lack = find_lack(scenario, loops.front());
+  std::erase_if(loops, lacks_something);
+  if (!loops.empty()) return loops;
+  const auto* able = std::find_if_not(all_loops.begin(), all_loops.end(), lacks_something);
+  const std::string advice = able == all_loops.end()
+                                 ? "; no loop has all of this scenario's ops"
+                                 : fmt::format("; try --loop {}", name_of(*able));
+  throw ScenarioError(std::string(first_lack->place()), std::string(first_lack->cause()) + advice);
+}
+
+void show(const Source& source, const TraceOptions& options) try {
+  const Scenario scenario = read_and_warn(source);
+  if (options.javascript) {
+    return print(to_javascript(scenario, able_loops(scenario, options.loop).front()));
+  }
+  const bool compare = options.loop == "all";
+  const QueueKind queue = chosen(all_queues, options.queue).front();
+  std::vector<Trace> traces;
+  for (const LoopKind loop : able_loops(scenario, options.loop.empty() ? "node" : options.loop)) {
+    traces.push_back(run_scenario(scenario, {loop, queue, options.html.has_value()}));
+  }
+  for (const LoopKind loop : all_loops) {
+    if (const auto lack = compare ? find_lack(scenario, loop) : std::nullopt) {
+      warn(source, fmt::format("{}, so it is left out", lack->what()));
+    }
+  }
+  if (options.html) {
+    write_file(*options.html, html_page(scenario, traces));
+    if (*options.html == "-" || *options.html == "/dev/stdout") return;
+  }
+  if (compare) return print(side_by_side(traces, options.explain));
+  print(options.explain ? explained_text(traces.front()) : plain_text(traces.front()));
+} catch (const ScenarioError& error) {
+  throw locate(source, error);
+}
+
+struct Tally {
+  std::size_t expectations = 0;
+  std::size_t failed = 0;
+};
+
+void check(const Source& source, const TraceOptions& options, Tally& tally) try {
+  const Scenario scenario = read_and_warn(source);
+  const auto expectations = read_expectations(source);
+  if (expectations.empty()) warn(source, "has no \"expect\" to check");
+  for (const LoopKind loop : chosen(all_loops, options.loop)) {
+    if (!expectations.contains(loop)) continue;
+    bool failed = false;
+    for (const QueueKind queue : chosen(all_queues, options.queue)) {
+      const std::string mismatch =
+          mismatch_text(run_scenario(scenario, {loop, queue}), expectations.at(loop));
+      if (mismatch.empty()) continue;
+      print(fmt::format("{}: {} loop, {} queue: {}\n", escape_terminal(source.name), name_of(loop),
+                        name_of(queue), mismatch));
+      failed = true;
+    }
+    ++tally.expectations;
+    tally.failed += failed ? 1 : 0;
+  }
+} catch (const ScenarioError& error) {
+  throw locate(source, error);
+}
+
+int check_all(const TraceOptions& options) {
+  Tally tally;
+  for (const std::string& file : options.files) {
+    for (const Source& source : read_sources(file)) check(source, options, tally);
+  }
+  if (tally.expectations == 0) {
+    throw std::runtime_error(fmt::format(
+        "nothing to check: no \"expect\" for {}",
+        chosen(all_loops, options.loop).size() > 1 ? "any loop" : "the " + options.loop + " loop"));
+  }
+  print(fmt::format("{} of {} expectations met\n", tally.expectations - tally.failed,
+                    tally.expectations));
+  return tally.failed == 0 ? 0 : 1;
+}
+
+}  // namespace
+
+int trace_command(const TraceOptions& options) {
+  if (options.check) return check_all(options);
+  if (options.queue == "all") throw std::runtime_error("--queue all goes only with --check");
+  if (options.javascript && options.loop == "all") {
+    throw std::runtime_error("--js writes a program for one loop, not for all");
+  }
+  if (options.html) {
+    if (options.html->empty()) throw std::runtime_error("--html needs a file name");
+    check_distinct(*options.html, options.files.front());
+    check_writable(*options.html);
+  }
+  const std::vector<Source> sources = read_sources(options.files.front());
+  if (options.files.size() > 1 || sources.size() > 1) {
+    throw std::runtime_error("only --check takes more than one scenario");
+  }
+  show(sources.front(), options);
+  return 0;
+}
+
+}  // namespace tickbench

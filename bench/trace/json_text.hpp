@@ -1,0 +1,22 @@
+// JSON as text: where a value stands in a file, which a parsed tree no longer knows, and literals.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace tickbench {
+
+/// Where the value at a path such as `main[2].ms` starts. The text must be valid JSON.
+std::optional<std::size_t> offset_of(std::string_view json, std::string_view path);
+
+/// Where a key stands that its object already has. A parser would silently drop one of the two.
+std::optional<std::size_t> offset_of_repeated_key(std::string_view json);
+
+std::string json_string(std::string_view text);
+
+/// A JavaScript string literal that is safe in a comment, a terminal and a <script> element too.
+std::string js_string(std::string_view text);
+
+}  // namespace tickbench

@@ -1,0 +1,85 @@
+#include "trace/run.hpp"
+
+#include <utility>
+
+namespace tickbench {
+
+Run::Run(const Scenario& scenario, const RunOptions& options)
+    : budget(options.max_steps),
+      scenario_(scenario),
+      trace_{options.loop},
+      host_(make_host(options.loop, options.queue, *this)) {
+  if (options.timeline) timeline_ = std::make_unique<Timeline>(*host_, trace_, moment_);
+}
+
+Trace Run::finish(const Callback& main) {
+  add_frame("start", nullptr);
+  host_->run(main);
+  leave_callback("");
+  attempt(nullptr, [&] { add_frame("end", nullptr); });
+  if (fault_) throw ScenarioError(*fault_);
+  return std::move(trace_);
+}
+
+void Run::read_clock() {
+  moment_.ms = std::chrono::duration_cast<std::chrono::milliseconds>(host_->now()).count();
+  Budget::require(moment_.ms, limits::virtual_ms, "ms of virtual time");
+}
+
+void Run::log(std::string text) {
+  budget.spend_line();
+  trace_.lines.push_back({std::move(text), moment_});
+}
+
+void Run::start_callback(const Step& step, Timeline::Ticket ticket) {
+  moment_.queue = queue_of(step.op);
+  if (timeline_) attempt(&step, [&] { timeline_->started(ticket); });
+}
+
+void Run::add_frame(std::string_view event, const Step* step) {
+  if (timeline_) timeline_->add_frame(event, step);
+}
+
+void Run::on_turn() {
+  ++moment_.turn;
+  if (!timeline_) return;
+  leave_callback("");
+  moment_.phase = "";
+  attempt(nullptr, [&] { add_frame("turn", nullptr); });
+}
+
+void Run::on_phase(tick::Phase phase) { moment_.phase = tick::to_string(phase); }
+
+void Run::on_job(tick::PromiseId job) {
+  moment_.queue = queue_of(Op::then);
+  if (timeline_) attempt(nullptr, [&] { timeline_->job_started(job); });
+}
+
+void Run::on_uncaught(std::exception_ptr error) { report("uncaught", std::move(error)); }
+
+void Run::on_unhandled(std::exception_ptr error) {
+  leave_callback("rejections");
+  report("unhandled", std::move(error));
+}
+
+void Run::leave_callback(std::string_view queue) {
+  moment_.queue = queue;
+  if (timeline_) timeline_->nothing_runs();
+}
+
+void Run::report(std::string_view event, std::exception_ptr error) {
+  attempt(nullptr, [&] {
+    std::string text = std::string(event) + ' ';
+    Value(error).print(text, budget);
+    log(std::move(text));
+    add_frame(event, nullptr);
+  });
+}
+
+void Run::fail(const Step* step, const std::string& cause) {
+  if (fault_) return;
+  fault_.emplace(step != nullptr ? place_of(scenario_, *step) : "main", cause);
+  host_->stop();
+}
+
+}  // namespace tickbench

@@ -1,0 +1,24 @@
+// Traces as text for a terminal.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "trace/trace.hpp"
+
+namespace tickbench {
+
+/// The logged lines. Newlines and tabs in them stay; other control characters are spelled out.
+std::string plain_text(const Trace& trace);
+
+/// Each line after its turn, phase, queue and time.
+std::string explained_text(const Trace& trace);
+
+/// A column for each trace, with a mark at the first row where their lines differ.
+std::string side_by_side(std::span<const Trace> traces, bool explain);
+
+/// Empty if the trace logged just these lines; otherwise both, around their first difference.
+std::string mismatch_text(const Trace& trace, const std::vector<std::string>& expected);
+
+}  // namespace tickbench

@@ -1,0 +1,74 @@
+// Running a scenario on one of the real loops, and what comes of it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "trace/limits.hpp"
+#include "trace/scenario.hpp"
+
+namespace tickbench {
+
+/// Where the loop was when something happened.
+struct Moment {
+  std::size_t turn = 0;
+  std::string_view phase = "main";
+  /// The queue that the running callback came from.
+  std::string_view queue = "script";
+  std::int64_t ms = 0;
+};
+
+struct Line {
+  std::string text;
+  Moment moment;
+};
+
+/// One stay of a callback or promise job in a queue.
+struct Entry {
+  std::string_view queue;
+  /// Null for a job between promises that no step names, such as those inside `finally`.
+  const Step* step = nullptr;
+  std::int64_t queued_ms = 0;
+  /// It waits in the frames from `from` up to, but not including, `until`.
+  std::size_t from = 0;
+  std::optional<std::size_t> until{};
+};
+
+/// The state just after a step, or as a callback starts.
+struct Frame {
+  Moment moment;
+  std::string_view event;
+  const Step* step = nullptr;
+  /// An index into Trace::entries.
+  std::optional<std::size_t> running;
+  std::size_t lines_logged = 0;
+};
+
+/// Points into its scenario, which must outlive it.
+struct Trace {
+  LoopKind loop = LoopKind::node;
+  std::vector<Line> lines{};
+  /// Both are empty unless RunOptions::timeline is set.
+  std::vector<Entry> entries{};
+  std::vector<Frame> frames{};
+};
+
+struct RunOptions {
+  LoopKind loop = LoopKind::node;
+  QueueKind queue = QueueKind::ring;
+  bool timeline = false;
+  std::size_t max_steps = limits::steps;
+};
+
+/// Runs until the loop has nothing left to do. Throws ScenarioError if the loop lacks an op, a
+/// name is misused or a limit is passed.
+Trace run_scenario(const Scenario& scenario, const RunOptions& options);
+
+/// The queues of a loop, as entries and moments name them.
+std::vector<std::string_view> queues_of(LoopKind loop);
+
+}  // namespace tickbench
