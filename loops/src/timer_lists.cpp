@@ -7,7 +7,7 @@
 namespace tick::detail {
 namespace {
 
-constexpr std::size_t fewest_lists = 16;
+constexpr std::size_t fewest_lists = 128;
 /// Sparse, because a collision is a mispredicted branch and a cache miss.
 constexpr std::size_t buckets_per_list = 4;
 
@@ -18,8 +18,8 @@ constexpr auto later = [](const auto& one, const auto& other) {
 }  // namespace
 
 void TimerLists::grow() {
-  if (slots_.available() < 3) slots_.grow();
-  if (list_room_ < 2) resize_for_lists(std::max(fewest_lists, 2 * unfiled_.size()));
+  if (slots_.available() <= headroom) slots_.grow();
+  if (list_room_ < headroom) resize_for_lists(std::max(fewest_lists, 2 * unfiled_.size()));
 }
 
 void TimerLists::resize_for_lists(std::size_t capacity) {

@@ -30,6 +30,7 @@ class LaneInbox : detail::Pinned {
       ::new (tail_) Consume(&consume<Closure>);
       ::new (detail::Record<Closure>::storage(tail_)) Closure(std::forward<F>(task));
       tail_ += bytes;
+      claim_lines_ahead();
     } else {
       push(Task(std::forward<F>(task)));
     }
@@ -59,6 +60,14 @@ class LaneInbox : detail::Pinned {
       next_block();
     }
     front()(head_, run);
+  }
+
+  /// The next post's barrier waits for this one's stores, which would each miss a line that the
+  /// loop read last time round.
+  [[gnu::always_inline]] void claim_lines_ahead() const {
+#ifdef __x86_64__
+    asm volatile("prefetchw 512(%0)" : : "r"(tail_));
+#endif
   }
 
   void add_block();

@@ -25,52 +25,24 @@ class LegacyNodeLoop
   using ListRef = detail::TimerLists::ListRef;
 
  public:
-  using Base::clear, Base::ref, Base::unref;
+  using Base::ref, Base::unref;
 
   LegacyNodeLoop() : LegacyNodeLoop(LoopOptions{}) {}
   explicit LegacyNodeLoop(const LoopOptions& options) : Base(options) {}
   ~LegacyNodeLoop() { this->shut_down(); }
 
-  [[gnu::always_inline]] void clear(TimerHandle handle) noexcept {
-    this->check_thread();
-    TimerSlot* timer = timers_.find(handle);
-    if (timer == nullptr) return;
-    if (const SlotIndex emptied = leave_list(*timer, handle.delay); emptied != detail::no_slot) {
-      close_alarm(emptied);
-    }
-    timers_.release(handle.slot, *timer);
-  }
-
-  /// Starts the timer's delay again (N9). Returns false if it is cleared, or spent and not
-  /// retained.
-  [[gnu::always_inline]] bool refresh(TimerHandle handle) {
-    this->check_thread();
-    TimerSlot* timer = timers_.find(handle);
-    if (timer == nullptr) return false;
-    if (timer->is(TimerSlot::own_list)) {  // L7. A stale clock would make it early in real time.
-      if constexpr (!Clock::is_virtual) renew();
-      arm(timer->next, span(handle.delay));
-      return true;
-    }
-    timers_.make_room();
-    timers_.unlink(*timer);
-    start_timer(handle.slot, handle.delay);
-    return true;
-  }
-
   void ref(TimerHandle handle) noexcept {
-    this->check_thread();
-    if (TimerSlot* timer = timers_.find(handle)) timers_.set_referenced(*timer, true);
+    if (TimerSlot* timer = this->find_timer(handle)) timers_.set_referenced(*timer, true);
   }
 
   void unref(TimerHandle handle) {  // L7
-    this->check_thread();
-    TimerSlot* timer = timers_.find(handle);
+    TimerSlot* timer = this->find_timer(handle);
     if (timer == nullptr) return;
     if (!timer->is(TimerSlot::own_list)) {
       timers_.make_room();
       renew();
-      if (timer->is(TimerSlot::has_run) && !timer->is(TimerSlot::repeats)) return clear(handle);
+      if (timer->is(TimerSlot::has_run) && !timer->is(TimerSlot::repeats))
+        return clear_timer(handle);
       const SlotIndex emptied = leave_list(*timer, handle.delay);
       if (emptied != detail::no_slot) timers_.drop_list(emptied);
       const Instant left = std::max(timer->time + span(handle.delay) - cached_, Instant{});
@@ -135,6 +107,7 @@ class LegacyNodeLoop
   }
 
   [[gnu::noinline]] void fire_due_alarms() {  // L2
+    const auto firing = this->begin_firing_timers();
     cached_ = clock_.now();
     if (cached_ >= wake_) this->timer_lateness_ = cached_ - wake_;
     SlotIndex first = timers_.first_list();
@@ -212,8 +185,28 @@ class LegacyNodeLoop
     });
   }
 
-  [[gnu::always_inline]] void start_timer(SlotIndex timer, std::uint32_t delay) noexcept {
-    insert(timer, delay, renew());
+  [[gnu::always_inline]] void start_timer(SlotIndex timer, std::uint32_t delay,
+                                          Instant now) noexcept {
+    insert(timer, delay, cached_ = now);
+  }
+
+  [[gnu::always_inline]] void refresh_timer(TimerHandle handle, Instant now) noexcept {
+    TimerSlot* timer = timers_.find(handle);
+    if (timer == nullptr) return;
+    if (timer->is(TimerSlot::own_list)) {  // L7. A stale clock would make it early in real time.
+      if constexpr (!Clock::is_virtual) cached_ = now;
+      return arm(timer->next, span(handle.delay));
+    }
+    timers_.unlink(*timer);
+    start_timer(handle.slot, handle.delay, now);
+  }
+
+  [[gnu::always_inline]] void clear_timer(TimerHandle handle) noexcept {
+    TimerSlot* timer = timers_.find(handle);
+    if (timer == nullptr) return;
+    const SlotIndex emptied = leave_list(*timer, handle.delay);
+    if (emptied != detail::no_slot) close_alarm(emptied);
+    timers_.release(handle.slot, *timer);
   }
 
   [[gnu::always_inline]] void insert(SlotIndex timer, std::uint32_t delay, Instant start) noexcept {

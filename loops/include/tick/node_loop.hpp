@@ -21,34 +21,11 @@ class NodeLoop : public detail::NodeBase<NodeLoop<Queue, Clock, Delay, Inbox, Ob
   using TimerSlot = detail::TimerSlot;
 
  public:
-  using Base::clear, Base::ref, Base::unref;
+  using Base::ref, Base::unref;
 
   NodeLoop() : NodeLoop(LoopOptions{}) {}
   explicit NodeLoop(const LoopOptions& options) : Base(options) {}
   ~NodeLoop() { this->shut_down(); }
-
-  [[gnu::always_inline]] void clear(TimerHandle handle) noexcept {
-    this->check_thread();
-    TimerSlot* timer = timers_.find(handle);
-    if (timer == nullptr) return;
-    SlotIndex emptied = timers_.unlink(*timer);
-    if (timer->is(TimerSlot::running)) emptied = timers_.empty_list_for(handle.delay);
-    if (emptied != detail::no_slot && timer->is(TimerSlot::referenced))
-      timers_.drop_list(emptied);  // C8
-    timers_.release(handle.slot, *timer);
-  }
-
-  /// Starts the timer's delay again (N9). Returns false if it is cleared, or spent and not
-  /// retained.
-  [[gnu::always_inline]] bool refresh(TimerHandle handle) {
-    this->check_thread();
-    TimerSlot* timer = timers_.find(handle);
-    if (timer == nullptr) return false;
-    timers_.make_room();
-    timers_.unlink(*timer);
-    start_timer(handle.slot, handle.delay);
-    return true;
-  }
 
   void ref(TimerHandle handle) noexcept { set_referenced(handle, true); }
   void unref(TimerHandle handle) noexcept { set_referenced(handle, false); }
@@ -97,6 +74,7 @@ class NodeLoop : public detail::NodeBase<NodeLoop<Queue, Clock, Delay, Inbox, Ob
   }
 
   [[gnu::noinline]] void run_due_timers(Instant now) {  // C5
+    const auto firing = this->begin_firing_timers();
     cached_ = now;
     while (!run_due_lists(now)) continue;  // C10
     const SlotIndex first = timers_.first_list();
@@ -148,8 +126,26 @@ class NodeLoop : public detail::NodeBase<NodeLoop<Queue, Clock, Delay, Inbox, Ob
         handle.slot, [&](TimerSlot& timer) { return this->run_timer_callback(timer); }, rearm);
   }
 
-  [[gnu::always_inline]] void start_timer(SlotIndex timer, std::uint32_t delay) noexcept {
-    insert(timer, delay, cached_ = clock_.stamp());
+  [[gnu::always_inline]] void start_timer(SlotIndex timer, std::uint32_t delay,
+                                          Instant now) noexcept {
+    insert(timer, delay, cached_ = now);
+  }
+
+  [[gnu::always_inline]] void refresh_timer(TimerHandle handle, Instant now) noexcept {
+    TimerSlot* timer = timers_.find(handle);
+    if (timer == nullptr) return;
+    timers_.unlink(*timer);
+    start_timer(handle.slot, handle.delay, now);
+  }
+
+  [[gnu::always_inline]] void clear_timer(TimerHandle handle) noexcept {  // C8
+    TimerSlot* timer = timers_.find(handle);
+    if (timer == nullptr) return;
+    SlotIndex emptied = timers_.unlink(*timer);
+    if (detail::rarely(timer->is(TimerSlot::running)))
+      emptied = timers_.empty_list_for(handle.delay);
+    if (emptied != detail::no_slot && timer->is(TimerSlot::referenced)) timers_.drop_list(emptied);
+    timers_.release(handle.slot, *timer);
   }
 
   [[gnu::always_inline]] void insert(SlotIndex timer, std::uint32_t delay, Instant start) noexcept {
@@ -163,8 +159,7 @@ class NodeLoop : public detail::NodeBase<NodeLoop<Queue, Clock, Delay, Inbox, Ob
   }
 
   void set_referenced(TimerHandle handle, bool wanted) noexcept {
-    this->check_thread();
-    if (TimerSlot* timer = timers_.find(handle)) timers_.set_referenced(*timer, wanted);
+    if (TimerSlot* timer = this->find_timer(handle)) timers_.set_referenced(*timer, wanted);
   }
 
   Instant cached_{};  // N10

@@ -3,7 +3,7 @@
 // A variant derives from this and supplies its order and policy:
 //   order:        alive, before_first_turn, turn, checkpoint
 //   throws:       after_uncaught, checkpoints_after_throw, checkpoints_after_main_throws
-//   scheduling:   start_timer, queue_close, queue_yield
+//   scheduling:   start_timer, clear_timer, refresh_timer (optional), queue_close, queue_yield
 //   housekeeping: for_each_queue, drop_cleared, drop_hooks, count
 #pragma once
 
@@ -17,6 +17,7 @@
 #include <tick/delay.hpp>
 #include <tick/detail/loop_state.hpp>
 #include <tick/detail/microtasks.hpp>
+#include <tick/detail/timer_journal.hpp>
 #include <tick/remote.hpp>
 
 namespace tick::detail {
@@ -62,6 +63,29 @@ class BasicLoop : public LoopState {
   template <Callback F>
   [[gnu::always_inline]] TimerHandle set_interval(F&& callback, Milliseconds delay = {}) {
     return set_timer(std::forward<F>(callback), delay, TimerSlot::repeats);
+  }
+
+  using LoopState::clear;
+
+  /// Destroys the closure at once, unless it is running.
+  [[gnu::always_inline]] void clear(TimerHandle handle) noexcept {
+    check_thread();
+    if (defers_timer_calls() && !TimerLists::owns_something(handle))
+      return defer(Call::clear, handle, {});
+    catch_up();
+    variant().clear_timer(handle);
+  }
+
+  /// Keeps a timeout after it has run, until it is cleared, so that refresh() can revive it.
+  /// In JavaScript the garbage collector decides this.
+  void retain(TimerHandle handle) noexcept {
+    if (TimerSlot* timer = find_timer(handle)) timer->tag |= TimerSlot::retained;
+  }
+
+  /// Whether the timer is waiting to run.
+  bool pending(TimerHandle handle) noexcept {
+    const TimerSlot* timer = find_timer(handle);
+    return timer != nullptr && timer->is(TimerSlot::linked);
   }
 
   /// Fulfilled by a timeout.
@@ -113,6 +137,7 @@ class BasicLoop : public LoopState {
 
   /// Takes time in proportion to the work that is pending.
   Stats stats() {
+    catch_up();
     Stats stats{.turns = turns_, .microtasks = microtasks_.size(), .timers = timers_.size()};
     const Instant now = clock_.now();
     stats.loop_delay = stats.timers != 0 && wake_ < now ? now - wake_ : timer_lateness_;
@@ -123,6 +148,7 @@ class BasicLoop : public LoopState {
   /// Gives spare memory back now. The loop does so by itself a second after a burst, and when run()
   /// returns, unless it returned from another burst less than a second before.
   [[gnu::noinline]] void trim() {
+    catch_up();
     for_each_store([](auto& store) { store.trim(); });
     trim_schedule_.reset();
     release_free_memory();
@@ -144,8 +170,9 @@ class BasicLoop : public LoopState {
 
   /// For the variant's destructor. What it destroys may schedule more, so it goes on until done.
   void shut_down() noexcept {
-    running_ = true;
+    running_ = firing_timers_ = true;
     bind_to_this_thread();
+    catch_up();
     for (bool found = true; found;) {
       found = drop_held();
       found |= microtasks_.drop_all();
@@ -162,6 +189,7 @@ class BasicLoop : public LoopState {
 
   /// Begins a phase. After an exception left run(), the turn skips ahead to where that happened.
   [[gnu::always_inline]] Entry enter(Phase phase) {
+    catch_up();
     Entry entry = Entry::fresh;
     if (interrupted_ != Phase::main) [[unlikely]] {
       if (interrupted_ != phase) return Entry::skip;
@@ -189,6 +217,30 @@ class BasicLoop : public LoopState {
   template <std::invocable F>
   [[gnu::always_inline]] void run_task(F&& code) {
     if (guarded(code) || Variant::checkpoints_after_throw) variant().checkpoint();
+  }
+
+  /// Applies the deferred timer calls. Anything that reads the timers comes after this.
+  [[gnu::always_inline]] void catch_up() noexcept {
+    if (rarely(!journal_.empty())) apply_journal();
+  }
+
+  /// While the result lives, timer calls take effect at once.
+  auto begin_firing_timers() noexcept {
+    firing_timers_ = true;
+    return AtExit([this] { firing_timers_ = false; });
+  }
+
+  TimerSlot* find_timer(TimerHandle handle) noexcept {
+    check_thread();
+    catch_up();
+    return timers_.find(handle);
+  }
+
+  [[gnu::always_inline]] void restart(TimerHandle handle) {
+    check_thread();
+    timers_.make_room();
+    if (defers_timer_calls()) return defer(Call::refresh, handle, clock_.stamp());
+    variant().refresh_timer(handle, clock_.stamp());
   }
 
   bool run_timer_callback(TimerSlot& timer) {
@@ -269,6 +321,31 @@ class BasicLoop : public LoopState {
 
   Variant& variant() noexcept { return static_cast<Variant&>(*this); }
 
+  using Call = TimerJournal::Call;
+
+  bool alive() noexcept {
+    catch_up();
+    return variant().alive();
+  }
+
+  bool defers_timer_calls() const noexcept { return timers_.outgrows_cache() && !firing_timers_; }
+
+  [[gnu::always_inline]] void defer(Call call, TimerHandle handle, Instant time) noexcept {
+    if (rarely(journal_.note(timers_, call, handle, time))) apply_journal();
+  }
+
+  [[gnu::noinline]] void apply_journal() noexcept {
+    for (const auto& [timer, time, call] : journal_.take(timers_)) {
+      if (call == Call::start) {
+        variant().start_timer(timer.slot, timer.delay, time);
+      } else if (call == Call::clear) {
+        variant().clear_timer(timer);
+      } else if constexpr (Variant::refreshes_timers) {
+        variant().refresh_timer(timer, time);
+      }
+    }
+  }
+
   static unsigned nesting_of(const TimerSlot& timer) {
     return (timer.tag & TimerSlot::nesting) >> TimerSlot::nesting_shift;
   }
@@ -284,7 +361,12 @@ class BasicLoop : public LoopState {
     const TimerHandle handle =
         timers_.create(std::forward<F>(callback), P::Delay::apply(delay.count(), nesting_),
                        flags | TimerSlot::referenced);
-    variant().start_timer(handle.slot, handle.delay);
+    const Instant start = clock_.stamp();
+    if (defers_timer_calls()) {
+      defer(Call::start, handle, start);
+    } else {
+      variant().start_timer(handle.slot, handle.delay, start);
+    }
     return handle;
   }
 
@@ -312,23 +394,23 @@ class BasicLoop : public LoopState {
     } catch (const Stopped&) {
       return true;
     }
-    if (variant().alive()) return true;
+    if (alive()) return true;
     variant().drop_cleared();
     if (has_memory_to_spare() && trim_schedule_.due_on_return(SteadyClock::now())) trim();
     return false;
   }
 
   void take_turns() {
-    for (bool pause = false; !pause && (variant().alive() || interrupted_ != Phase::main);) {
+    for (bool pause = false; !pause && (alive() || interrupted_ != Phase::main);) {
       if (!std::exchange(between_turns_, true)) variant().before_first_turn();
       do {
         ++turns_;
         observer_.on_turn();
         variant().turn();
         pause = rarely(may_pause()) && (once_ || stopping_ || clock_.now() >= run_limit_);
-      } while (!pause && variant().alive());
+      } while (!pause && alive());
       phase_ = Phase::main;
-      if (variant().alive()) return;
+      if (alive()) return;
       between_turns_ = false;
       variant().checkpoint();
     }
@@ -398,9 +480,11 @@ class BasicLoop : public LoopState {
 
   [[no_unique_address]] typename P::Observer observer_;
   Microtasks<typename P::Queue, typename P::Observer> microtasks_{core(), observer_};
+  TimerJournal journal_;
   TrimSchedule trim_schedule_;
   unsigned nesting_ = 0;
   bool once_ = false;
+  bool firing_timers_ = false;
   bool between_turns_ = false;  // The last run returned with work left.
 };
 

@@ -18,8 +18,6 @@ class BrowserTasks : public BasicLoop<Variant, P> {
   using Base = BasicLoop<Variant, P>;
 
  public:
-  using Base::clear;
-
   /// Throws std::invalid_argument for TaskSource::timer, whose tasks come from timers alone.
   template <Callback F>
   [[gnu::always_inline]] void queue_task(TaskSource source, F&& callback) {
@@ -41,20 +39,12 @@ class BrowserTasks : public BasicLoop<Variant, P> {
     picker_.set_priority(source, priority);
   }
 
-  [[gnu::always_inline]] void clear(TimerHandle handle) noexcept {
-    this->check_thread();
-    TimerSlot* timer = timers_.find(handle);
-    if (timer == nullptr) return;
-    if (const SlotIndex emptied = timers_.unlink(*timer); emptied != no_slot) {
-      timers_.drop_list(emptied);
-    }
-    timers_.release(handle.slot, *timer);
-  }
-
  protected:
   friend Base;
   using Base::clock_, Base::timers_, Base::wake_;
   using typename Base::StallTimer;
+
+  static constexpr bool refreshes_timers = false;
 
   // B6
   static constexpr bool checkpoints_after_throw = true;
@@ -79,7 +69,7 @@ class BrowserTasks : public BasicLoop<Variant, P> {
     std::size_t streak = longest_streak;
     do {
       run_first_of(queue_of(source), bit);
-    } while (queued_sources_ == bit && --streak != 0 && wake_ == never && nothing_else_waits());
+    } while (queued_sources_ == bit && --streak != 0 && has_no_timers() && nothing_else_waits());
     return true;
   }
 
@@ -91,8 +81,16 @@ class BrowserTasks : public BasicLoop<Variant, P> {
     if (rarely(!this->microtasks_idle())) drain();
   }
 
-  [[gnu::always_inline]] void start_timer(SlotIndex timer, std::uint32_t delay) noexcept {
-    const Instant start = clock_.stamp();
+  [[gnu::always_inline]] void clear_timer(TimerHandle handle) noexcept {
+    TimerSlot* timer = timers_.find(handle);
+    if (timer == nullptr) return;
+    if (const SlotIndex emptied = timers_.unlink(*timer); emptied != no_slot)
+      timers_.drop_list(emptied);
+    timers_.release(handle.slot, *timer);
+  }
+
+  [[gnu::always_inline]] void start_timer(SlotIndex timer, std::uint32_t delay,
+                                          Instant start) noexcept {
     SlotIndex list = timers_.list_for(delay);
     if (list == no_slot) {
       list = timers_.add_list(delay, start + from_ms(delay), order_for(delay));
@@ -150,8 +148,13 @@ class BrowserTasks : public BasicLoop<Variant, P> {
     return std::uint64_t{~delay} << 32 | ++last_list_;
   }
 
+  [[gnu::always_inline]] bool has_no_timers() {
+    this->catch_up();
+    return usually(wake_ == never);
+  }
+
   [[gnu::always_inline]] bool has_due_timer() {
-    if (wake_ == never) return false;
+    if (has_no_timers()) return false;
     if (wake_ > now_ && !this->wake_has_come(now_)) return false;
     return first_due_list() != no_slot;
   }
@@ -170,6 +173,7 @@ class BrowserTasks : public BasicLoop<Variant, P> {
 
   template <std::predicate Alone>
   [[gnu::noinline]] void run_due_timers(Alone nothing_else_waits) {
+    const auto firing = this->begin_firing_timers();
     std::size_t streak = longest_streak;
     for (SlotIndex list = first_due_list(); list != no_slot; list = first_due_list()) {
       run_first_timer(list);
@@ -188,7 +192,8 @@ class BrowserTasks : public BasicLoop<Variant, P> {
       checkpoint();
     };
     timers_.fire(index, call, [&](TimerSlot& timer) {
-      if (timer.is(TimerSlot::repeats)) start_timer(index, Base::next_delay(timer, delay));
+      if (timer.is(TimerSlot::repeats))
+        start_timer(index, Base::next_delay(timer, delay), clock_.stamp());
     });
   }
 

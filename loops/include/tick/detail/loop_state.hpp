@@ -81,19 +81,6 @@ class LoopState : public PromiseFactory {
   /// Rejects with std::system_error.
   Promise<std::string> read_file(std::string path);
 
-  /// Keeps a timeout after it has run, until it is cleared, so that refresh() can revive it.
-  /// In JavaScript the garbage collector decides this.
-  void retain(TimerHandle handle) noexcept {
-    check_thread();
-    if (TimerSlot* timer = timers_.find(handle)) timer->tag |= TimerSlot::retained;
-  }
-
-  /// Whether the timer is waiting to run.
-  bool pending(TimerHandle handle) const noexcept {
-    const TimerSlot* timer = timers_.find(handle);
-    return timer != nullptr && timer->is(TimerSlot::linked);
-  }
-
   Phase phase() const noexcept { return phase_; }
 
   /// "io_uring" or "epoll": how the loop learns that no descriptor is ready.

@@ -31,6 +31,9 @@ class NodeBase : public BasicLoop<Variant, P> {
     return {immediates_.push(std::forward<F>(callback))};
   }
 
+  /// Starts the timer's delay again (N9), unless it is cleared, or spent and not retained.
+  [[gnu::always_inline]] void refresh(TimerHandle handle) { this->restart(handle); }
+
   /// The closure is destroyed by the next check phase, or when run() returns.
   void clear(ImmediateHandle handle) {
     this->check_thread();
@@ -78,6 +81,7 @@ class NodeBase : public BasicLoop<Variant, P> {
   using typename Base::Entry;
   using typename Base::StallTimer;
 
+  static constexpr bool refreshes_timers = true;
   static constexpr bool checkpoints_after_throw = false;  // N11
 
   explicit NodeBase(const LoopOptions& options) : Base(options) {}

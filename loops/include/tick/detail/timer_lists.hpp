@@ -34,9 +34,13 @@ class TimerLists : Pinned {
 
   TimerSlot& operator[](SlotIndex index) const noexcept { return slots_[index]; }
 
-  /// After this, a timer and two lists can be added without failing.
+  /// The most calls that may wait in a TimerJournal, each of which may need a list.
+  static constexpr std::size_t deferred_calls = 64;
+
+  /// After this, a timer and the lists of every deferred call and of a running interval can be
+  /// added without failing.
   [[gnu::always_inline]] void make_room() {
-    if (slots_.available() < 3 || list_room_ < 2) [[unlikely]] {
+    if (slots_.available() <= headroom || list_room_ < headroom) [[unlikely]] {
       grow();
     }
   }
@@ -50,14 +54,44 @@ class TimerLists : Pinned {
                   alignof(Closure) <= alignof(void*) &&
                   std::is_nothrow_constructible_v<Closure, F>) {
       make_room();
-      const TimerHandle handle{++last_id_ << TimerSlot::id_shift, slots_.take(), delay};
+      const std::uint64_t id = ++last_id_ << TimerSlot::id_shift;
+      const TimerHandle handle{
+          id | (std::is_trivially_destructible_v<Closure> ? 0 : has_destructor), slots_.take(),
+          delay};
       TimerSlot& timer = slots_[handle.slot];
-      timer.tag = handle.id | flags;
+      timer.tag = id | flags;
       timer.callback.kind = &kind_of<Closure>;
       ::new (timer.callback.storage) Closure(std::forward<F>(callback));
       return handle;
     } else {
       return create(Pooled<Closure>(closures_, std::forward<F>(callback)), delay, flags);
+    }
+  }
+
+  /// Whether clearing the timer would run user code.
+  static bool owns_something(TimerHandle handle) noexcept {
+    return (handle.id & has_destructor) != 0;
+  }
+
+  bool outgrows_cache() const noexcept { return slots_.allocated() > 65536; }
+
+  // Forced inline, because g++ deletes calls to a function that only prefetches.
+  [[gnu::always_inline]] void prefetch_slot(SlotIndex index) const noexcept {
+    if (const TimerSlot* slot = slots_.find(index)) {
+      __builtin_prefetch(slot);
+      __builtin_prefetch(&slot->list.unfiled_at);  // A slot may span two cache lines.
+    }
+  }
+  [[gnu::always_inline]] void prefetch_bucket(std::uint32_t delay) const noexcept {
+    __builtin_prefetch(&buckets_[bucket_of(delay)]);
+  }
+  [[gnu::always_inline]] void prefetch_list(std::uint32_t delay) const noexcept {
+    prefetch_slot(buckets_[bucket_of(delay)]);
+  }
+  [[gnu::always_inline]] void prefetch_neighbours(TimerHandle handle) const noexcept {
+    if (const TimerSlot* timer = slots_.find(handle.slot)) {
+      prefetch_slot(timer->previous);
+      prefetch_slot(timer->next);
     }
   }
 
@@ -207,6 +241,8 @@ class TimerLists : Pinned {
     SlotIndex list;
   };
 
+  static constexpr std::size_t headroom = deferred_calls + 2;
+  static constexpr std::uint64_t has_destructor = 1;  // In a handle's id, where a tag has flags.
   static constexpr std::uint32_t filed = ~std::uint32_t{};
 
   template <std::invocable F>

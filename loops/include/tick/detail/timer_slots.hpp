@@ -82,6 +82,7 @@ class TimerSlots : Pinned {
   }
 
   std::size_t available() const noexcept { return available_; }
+  std::size_t allocated() const noexcept { return allocated_; }
   /// Every index in use is reached from 0 by after() before limit().
   std::size_t limit() const noexcept { return chunks_.size() * chunk_indices; }
   static SlotIndex after(SlotIndex index) noexcept {
