@@ -1,6 +1,6 @@
 add_library(tickbench_process STATIC interrupt.cpp name_filter.cpp process.cpp progress.cpp)
 target_include_directories(tickbench_process PUBLIC ..)
-target_link_libraries(tickbench_process PRIVATE tickbench_io)
+target_link_libraries(tickbench_process PRIVATE fmt::fmt)
 set_source_files_properties(name_filter.cpp PROPERTIES COMPILE_OPTIONS -O0)  # Builds in a third.
 
 get_property(peers GLOBAL PROPERTY tickbench_peers)

@@ -33,8 +33,8 @@ void add_rows(std::vector<Job>& jobs, const std::string& executable, Scale scale
                    .time_limit = Seconds(10)});
   if (listing.end != ProcessResult::End::succeeded || listing.output.empty()) {
     throw std::runtime_error(
-        escape_terminal(fmt::format("cannot list the benchmarks of {}: it {}", executable,
-                                    listing.failure.empty() ? "printed none" : listing.failure)));
+        fmt::format("cannot list the benchmarks of {}: it {}", executable,
+                    listing.failure.empty() ? "printed none" : listing.failure));
   }
   const char* min_time = scale == Scale::quick ? "0.003" : "0.005";
   std::istringstream lines(listing.output);

@@ -3,8 +3,6 @@
 #include <regex>
 #include <stdexcept>
 
-#include "report/escape.hpp"
-
 namespace tickbench {
 
 std::function<bool(const std::string&)> name_filter(const std::string& expression) {
@@ -19,7 +17,7 @@ std::function<bool(const std::string&)> name_filter(const std::string& expressio
       return std::regex_search(name, pattern);
     };
   } catch (const std::regex_error& error) {
-    throw std::runtime_error("--filter '" + escape_terminal(expression) +
+    throw std::runtime_error("--filter '" + expression +
                              "' is not a valid regular expression: " + error.what());
   }
 }

@@ -5,7 +5,6 @@
 #include <stdexcept>
 #include <utility>
 
-#include "report/escape.hpp"
 #include "run/name_filter.hpp"
 #include "workloads/catalog.hpp"
 
@@ -24,7 +23,7 @@ std::vector<Job> select_jobs(std::vector<Job> jobs, const std::string& filter) {
   for (Job& job : jobs) {
     if (!wanted(job.name)) continue;
     if (!names.insert(job.name).second) {
-      throw std::runtime_error("two benchmarks are named " + escape_terminal(job.name) +
+      throw std::runtime_error("two benchmarks are named " + job.name +
                                "; give your subject a name of its own");
     }
     if (job.skip_reason.empty() || missing.emplace(subject_of(job.name)).second) {
@@ -32,7 +31,7 @@ std::vector<Job> select_jobs(std::vector<Job> jobs, const std::string& filter) {
     }
   }
   if (selected.empty()) {
-    throw std::runtime_error("no benchmark matches --filter '" + escape_terminal(filter) +
+    throw std::runtime_error("no benchmark matches --filter '" + filter +
                              "'; `tickbench list` shows the names, and --wide adds sizes");
   }
   std::ranges::stable_sort(selected, {}, [](const Job& job) {

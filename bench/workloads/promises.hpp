@@ -76,18 +76,27 @@ void promise_reject(Trial& trial) {
   });
 }
 
+/// Times making resolved promises and `combine(loop, inputs, check)`, which reports `notes`
+/// numbers.
 template <HasPromises S>
-auto resolved_promises(S& subject, std::uint32_t count) {
-  std::vector<decltype(subject.loop().resolve(count))> promises;
-  promises.reserve(count);
-  for (std::uint32_t id = 0; id < count; ++id) promises.push_back(subject.loop().resolve(id));
-  return promises;
+void time_combinator(Trial& trial, std::uint32_t notes, auto combine) {
+  const std::uint32_t count = trial.size();
+  SequenceCheck check;
+  S subject;
+  std::vector<decltype(subject.loop().resolve(count))> inputs;
+  trial.time(count, [&] {
+    for (std::uint32_t id = 0; id < count; ++id) inputs.push_back(subject.loop().resolve(id));
+    combine(subject.loop(), inputs, check);
+    inputs.clear();
+    subject.run();
+    return check.finish(notes);
+  });
 }
 
 template <HasPromises S>
 void promise_all(Trial& trial) {
-  time_promises<S>(trial, [](S& subject, SequenceCheck& check, std::uint32_t count) {
-    subject.loop().all(resolved_promises(subject, count)).then([&check](const auto& ids) {
+  time_combinator<S>(trial, trial.size(), [](auto& loop, auto& inputs, SequenceCheck& check) {
+    loop.all(inputs).then([&check](const auto& ids) {
       for (const std::uint32_t id : ids) check.note(id);
     });
   });
@@ -95,27 +104,19 @@ void promise_all(Trial& trial) {
 
 template <HasPromises S>
 void promise_all_settled(Trial& trial) {
-  time_promises<S>(trial, [](S& subject, SequenceCheck& check, std::uint32_t count) {
-    subject.loop()
-        .all_settled(resolved_promises(subject, count))
-        .then([&check](const auto& outcomes) {
-          for (const auto& outcome : outcomes) check.note(outcome.value.value());
-        });
+  time_combinator<S>(trial, trial.size(), [](auto& loop, auto& inputs, SequenceCheck& check) {
+    loop.all_settled(inputs).then([&check](const auto& outcomes) {
+      for (const auto& outcome : outcomes) check.note(outcome.value.value());
+    });
   });
 }
 
 /// race or any, which the first promise must win.
 template <HasPromises S, bool Race>
 void promise_first(Trial& trial) {
-  const std::uint32_t count = trial.size();
-  SequenceCheck check;
-  S subject;
-  trial.time(count, [&] {
-    auto inputs = resolved_promises(subject, count);
-    auto first = Race ? subject.loop().race(inputs) : subject.loop().any(inputs);
+  time_combinator<S>(trial, 1, [](auto& loop, auto& inputs, SequenceCheck& check) {
+    auto first = Race ? loop.race(inputs) : loop.any(inputs);
     first.then([&check](std::uint32_t id) { check.note(id); });
-    subject.run();
-    return check.finish(1);
   });
 }
 

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "workloads/allocations.hpp"
 #include "workloads/latency.hpp"
 #include "workloads/machine.hpp"
 #include "workloads/open_loop.hpp"
@@ -56,10 +57,12 @@ void post(Trial& trial) {
   label_threads<S>(trial, cores, producers + 1);
   trial.time(kTasks, [&] {
     consumer.producing = producers;
+    const std::uint64_t allocations = thread_allocations;
     std::vector<std::jthread> threads;
     for (std::uint32_t producer = 0; producer < producers; ++producer) {
       threads.push_back(cores.start(producer, [&produce, producer] { produce(producer); }));
     }
+    thread_allocations = allocations;  // Those of starting threads are ours, not the subject's.
     consumer.subject.run();
     bool in_order = true;
     for (SequenceCheck& check : consumer.checks) in_order &= check.finish(consumer.each);

@@ -88,7 +88,6 @@ void register_rows() {
 }  // namespace
 
 void Trial::time(std::uint64_t operations, const Batch& batch) {
-  run_checked(batch);
   warm_up(batch);
   std::uint64_t allocations = 0;
   for ([[maybe_unused]] auto iteration : state_) allocations += run_checked(batch);

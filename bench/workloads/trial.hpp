@@ -22,8 +22,7 @@ class Trial {
 
   std::uint32_t size() const { return size_; }
 
-  /// Times batches and counts their heap allocations. Two run first to warm up, because pools and
-  /// allocators only keep their memory once they have seen a burst come again.
+  /// Warms up, then times batches and counts their heap allocations.
   void time(std::uint64_t operations, const Batch& batch);
   /// Times batches from the first one on.
   void time_cold(std::uint64_t operations, const Batch& batch);
