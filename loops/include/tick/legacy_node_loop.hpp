@@ -47,7 +47,8 @@ class LegacyNodeLoop
       if (emptied != detail::no_slot) timers_.drop_list(emptied);
       const Instant left = std::max(timer->time + span(handle.delay) - cached_, Instant{});
       timer->tag |= TimerSlot::own_list;
-      timers_.append(add_alarm(handle.delay, left, false), handle.slot, *timer, timer->time);
+      timers_.append(timers_.open_own_list(handle.delay, alarm_after(left), ++last_alarm_),
+                     handle.slot, *timer, timer->time);
     }
     timers_.set_referenced(*timer, false);
   }
@@ -204,14 +205,17 @@ class LegacyNodeLoop
   [[gnu::always_inline]] void clear_timer(TimerHandle handle) noexcept {
     TimerSlot* timer = timers_.find(handle);
     if (timer == nullptr) return;
-    const SlotIndex emptied = leave_list(*timer, handle.delay);
-    if (emptied != detail::no_slot) close_alarm(emptied);
+    if (detail::usually(timer->is(TimerSlot::linked))) {
+      alarms_closing_ |= timers_.unlink_and_drop(*timer, true);
+    } else if (const SlotIndex list = timers_.empty_list_for(handle.delay);
+               list != detail::no_slot) {
+      close_alarm(list);
+    }
     timers_.release(handle.slot, *timer);
   }
 
   [[gnu::always_inline]] void insert(SlotIndex timer, std::uint32_t delay, Instant start) noexcept {
-    SlotIndex list = timers_.list_for(delay);
-    if (list == detail::no_slot) list = add_alarm(delay, span(delay), true);
+    const SlotIndex list = timers_.open_list(delay, alarm_after(span(delay)), ++last_alarm_);
     timers_.append(list, timer, timers_[timer], start);
   }
 
@@ -220,15 +224,13 @@ class LegacyNodeLoop
     return timer.is(TimerSlot::linked) ? timers_.unlink(timer) : timers_.empty_list_for(delay);
   }
 
-  [[gnu::always_inline]] SlotIndex add_alarm(std::uint32_t delay, Instant wait,
-                                             bool shared) noexcept {
+  [[gnu::always_inline]] Instant alarm_after(Instant wait) noexcept {
     wake_ = std::min(wake_, cached_ + wait);
-    return timers_.add_list(delay, cached_ + wait, ++last_alarm_, shared);
+    return cached_ + wait;
   }
 
   void arm(SlotIndex list, Instant wait) noexcept {
-    wake_ = std::min(wake_, cached_ + wait);
-    timers_.move_list(list, cached_ + wait, ++last_alarm_);
+    timers_.move_list(list, alarm_after(wait), ++last_alarm_);
   }
 
   [[gnu::always_inline]] void close_alarm(SlotIndex list) noexcept {  // L4

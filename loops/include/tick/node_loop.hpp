@@ -141,20 +141,23 @@ class NodeLoop : public detail::NodeBase<NodeLoop<Queue, Clock, Delay, Inbox, Ob
   [[gnu::always_inline]] void clear_timer(TimerHandle handle) noexcept {  // C8
     TimerSlot* timer = timers_.find(handle);
     if (timer == nullptr) return;
-    SlotIndex emptied = timers_.unlink(*timer);
-    if (detail::rarely(timer->is(TimerSlot::running)))
-      emptied = timers_.empty_list_for(handle.delay);
-    if (emptied != detail::no_slot && timer->is(TimerSlot::referenced)) timers_.drop_list(emptied);
+    const bool may_drop = timer->is(TimerSlot::referenced);
+    if (detail::usually(timer->is(TimerSlot::linked))) {
+      timers_.unlink_and_drop(*timer, may_drop);
+    } else if (may_drop && timer->is(TimerSlot::running)) {
+      const SlotIndex list = timers_.empty_list_for(handle.delay);
+      if (list != detail::no_slot) timers_.drop_list(list);
+    }
+
     timers_.release(handle.slot, *timer);
   }
 
   [[gnu::always_inline]] void insert(SlotIndex timer, std::uint32_t delay, Instant start) noexcept {
-    SlotIndex list = timers_.list_for(delay);
-    if (list == detail::no_slot) {  // C3, C4
-      const Instant expiry = start + span(delay);
-      list = timers_.add_list(delay, expiry, ++last_list_);
-      if (expiry < next_expiry_) wake_ = next_expiry_ = expiry;
-    }
+    // C3, C4. A list that exists already expires no earlier than `next_expiry_`.
+    const Instant expiry = start + span(delay);
+    const SlotIndex list = timers_.open_list(delay, expiry, ++last_list_);
+    if (detail::rarely(expiry < next_expiry_)) wake_ = next_expiry_ = expiry;
+
     timers_.append(list, timer, timers_[timer], start);
   }
 

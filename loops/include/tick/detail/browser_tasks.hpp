@@ -84,18 +84,16 @@ class BrowserTasks : public BasicLoop<Variant, P> {
   [[gnu::always_inline]] void clear_timer(TimerHandle handle) noexcept {
     TimerSlot* timer = timers_.find(handle);
     if (timer == nullptr) return;
-    if (const SlotIndex emptied = timers_.unlink(*timer); emptied != no_slot)
-      timers_.drop_list(emptied);
+    if (usually(timer->is(TimerSlot::linked))) timers_.unlink_and_drop(*timer, true);
     timers_.release(handle.slot, *timer);
   }
 
   [[gnu::always_inline]] void start_timer(SlotIndex timer, std::uint32_t delay,
                                           Instant start) noexcept {
-    SlotIndex list = timers_.list_for(delay);
-    if (list == no_slot) {
-      list = timers_.add_list(delay, start + from_ms(delay), order_for(delay));
-      wake_ = std::min(wake_, start + from_ms(delay));
-    }
+    const Instant deadline = start + from_ms(delay);
+    const SlotIndex list = timers_.open_list(delay, deadline, order_for(delay));
+    wake_ = std::min(wake_, deadline);
+
     timers_.append(list, timer, timers_[timer], start);
   }
 
@@ -185,7 +183,7 @@ class BrowserTasks : public BasicLoop<Variant, P> {
     const SlotIndex index = timers_[list].next;
     const std::uint32_t delay = timers_[list].list.delay;
     if (timers_[index].is(TimerSlot::repeats)) timers_.make_room();
-    if (timers_.unlink(timers_[index]) != no_slot) timers_.drop_list(list);
+    timers_.unlink_and_drop(timers_[index], true);
     // The standard has the checkpoint come before an interval is queued again.
     const auto call = [&](TimerSlot& timer) {
       this->run_timer_callback(timer);

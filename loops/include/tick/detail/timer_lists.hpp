@@ -3,6 +3,8 @@
 // Most timers are cleared long before they are due, so a list joins the heap only when somebody
 // asks which is first. The variants decide what a list's time and order are, and when it is
 // dropped.
+// A dropped list's head is kept until room runs out, which makes opening and dropping lists free of
+// branches that random delays would mispredict.
 #pragma once
 
 #include <cstdint>
@@ -79,7 +81,7 @@ class TimerLists : Pinned {
   [[gnu::always_inline]] void prefetch_slot(SlotIndex index) const noexcept {
     if (const TimerSlot* slot = slots_.find(index)) {
       __builtin_prefetch(slot);
-      __builtin_prefetch(&slot->list.unfiled_at);  // A slot may span two cache lines.
+      __builtin_prefetch(&slot->list.shared);  // A slot may span two cache lines.
     }
   }
   [[gnu::always_inline]] void prefetch_bucket(std::uint32_t delay) const noexcept {
@@ -159,49 +161,45 @@ class TimerLists : Pinned {
     if (timer.is(TimerSlot::linked)) wanted ? ++referenced_ : --referenced_;
   }
 
-  /// The shared list for a delay, or no_slot.
-  [[gnu::always_inline]] SlotIndex list_for(std::uint32_t delay) const noexcept {
-    SlotIndex list = buckets_[bucket_of(delay)];
-    while (list != no_slot && slots_[list].list.delay != delay)
-      list = slots_[list].list.same_bucket;
-    return list;
-  }
-
   /// The shared list for a delay if it has no timers, or no_slot.
   SlotIndex empty_list_for(std::uint32_t delay) const noexcept {
-    const SlotIndex list = list_for(delay);
-    return list != no_slot && slots_[list].next == list ? list : no_slot;
+    const SlotIndex list = head_for(delay);
+    return list != no_slot && slots_[list].list.order != 0 && slots_[list].next == list ? list
+                                                                                        : no_slot;
   }
 
-  [[gnu::always_inline]] SlotIndex add_list(std::uint32_t delay, Instant time, std::uint64_t order,
-                                            bool shared = true) noexcept {
-    const SlotIndex index = slots_.take();
-    TimerSlot& head = slots_[index];
-    head.tag = TimerSlot::list_tag;
-    head.time = time;
-    head.previous = head.next = index;
-    const SlotIndex neighbour = shared ? std::exchange(buckets_[bucket_of(delay)], index) : no_slot;
-    head.list = {order, delay, neighbour, unfiled_count_, shared};
-    unfiled_[unfiled_count_++] = index;
-    --list_room_;
+  /// The shared list for a delay. Only a new one takes the time and the order, which is never 0.
+  [[gnu::always_inline]] SlotIndex open_list(std::uint32_t delay, Instant time,
+                                             std::uint64_t order) noexcept {
+    SlotIndex index = head_for(delay);
+    if (rarely(index == no_slot)) index = add_head(delay, true);
+    open(index, time, order);
+    return index;
+  }
+
+  /// A list that open_list() will never return.
+  SlotIndex open_own_list(std::uint32_t delay, Instant time, std::uint64_t order) noexcept {
+    const SlotIndex index = add_head(delay, false);
+    open(index, time, order);
     return index;
   }
 
   /// The list must be empty.
-  [[gnu::always_inline]] void drop_list(SlotIndex index) noexcept {
-    TimerSlot& head = slots_[index];
-    if (head.list.shared) {
-      SlotIndex* link = &buckets_[bucket_of(head.list.delay)];
-      while (*link != index) link = &slots_[*link].list.same_bucket;
-      *link = head.list.same_bucket;
-    }
-    if (const std::uint32_t place = head.list.unfiled_at; place != filed) {
-      const SlotIndex moved = unfiled_[place] = unfiled_[--unfiled_count_];
-      slots_[moved].list.unfiled_at = place;
-    }
-    head.tag = 0;
-    slots_.give_back(index);
-    ++list_room_;
+  void drop_list(SlotIndex index) noexcept {
+    slots_[index].list.order = 0;
+    --open_lists_;
+  }
+
+  /// unlink() for a timer that is in a list, which is dropped if `may_drop` and that emptied it.
+  /// Returns whether it was.
+  [[gnu::always_inline]] bool unlink_and_drop(TimerSlot& timer, bool may_drop) noexcept {
+    const SlotIndex next = timer.next;
+    const bool drop = static_cast<int>(timer.previous == next) & static_cast<int>(may_drop);
+    unlink(timer);
+    choose(drop, slots_[next]).list.order = 0;
+
+    open_lists_ -= static_cast<std::size_t>(drop);
+    return drop;
   }
 
   /// Gives a list a new place among the lists.
@@ -222,7 +220,7 @@ class TimerLists : Pinned {
     return head != nullptr && head->is_list() && head->list.order == list.order;
   }
 
-  bool has_lists() const noexcept { return list_room_ != unfiled_.size(); }
+  bool has_lists() const noexcept { return open_lists_ != 0; }
   /// Whether a timer is waiting that keeps the loop alive.
   bool has_referenced() const noexcept { return referenced_ != 0; }
   /// Counts the waiting timers, slowly.
@@ -243,7 +241,6 @@ class TimerLists : Pinned {
 
   static constexpr std::size_t headroom = deferred_calls + 2;
   static constexpr std::uint64_t has_destructor = 1;  // In a handle's id, where a tag has flags.
-  static constexpr std::uint32_t filed = ~std::uint32_t{};
 
   template <std::invocable F>
   static constexpr TimerKind kind_of{
@@ -255,6 +252,37 @@ class TimerLists : Pinned {
     return (delay * 0x9E3779B9U) >> bucket_shift_;
   }
 
+  [[gnu::always_inline]] SlotIndex head_for(std::uint32_t delay) const noexcept {
+    SlotIndex list = buckets_[bucket_of(delay)];
+    while (usually(list != no_slot) && rarely(slots_[list].list.delay != delay)) {
+      list = slots_[list].list.same_bucket;
+    }
+    return list;
+  }
+
+  /// Does nothing to a list that is open.
+  [[gnu::always_inline]] void open(SlotIndex index, Instant time, std::uint64_t order) noexcept {
+    TimerSlot& head = slots_[index];
+    const auto is_new = static_cast<std::uint32_t>(head.list.order == 0);
+    unfiled_[unfiled_count_] = index;
+    unfiled_count_ += is_new & static_cast<std::uint32_t>(!head.list.unfiled);
+    open_lists_ += is_new;
+    TimerSlot& target = choose(is_new != 0, head);
+    target.time = time;
+    target.list.order = order;
+    target.list.unfiled = true;
+  }
+
+  /// The slot if `wanted`, else one that nobody reads: a conditional store without a branch.
+  [[gnu::always_inline]] TimerSlot& choose(bool wanted, TimerSlot& slot) noexcept {
+    TimerSlot* chosen = wanted ? &slot : &scratch_;
+    asm("" : "+r"(chosen));  // Keeps the compiler from turning it back into one.
+    return *chosen;
+  }
+
+  SlotIndex add_head(std::uint32_t delay, bool shared) noexcept;
+  void hash(SlotIndex head) noexcept;
+  void free_dropped_heads() noexcept;
   void grow();
   void resize_for_lists(std::size_t capacity);
   SlotIndex file_lists() noexcept;
@@ -263,13 +291,16 @@ class TimerLists : Pinned {
   TimerSlots slots_;
   std::uint64_t last_id_ = first_id();
   std::size_t referenced_ = 0;
-  // The next three are sized together, so that only make_room() allocates.
+  // The next four are sized together, so that only make_room() allocates.
+  std::vector<SlotIndex> heads_;
   std::vector<SlotIndex> buckets_;
   std::vector<SlotIndex> unfiled_;
   std::vector<HeapEntry> heap_;
   std::size_t list_room_ = 0;
+  std::size_t open_lists_ = 0;
   std::uint32_t unfiled_count_ = 0;
   int bucket_shift_ = 0;
+  TimerSlot scratch_{};
   Pool closures_;
 };
 

@@ -45,10 +45,11 @@ struct TimerSlot {
   };
 
   struct List {
-    std::uint64_t order;  // Breaks ties between equal times. Unique, so it also names this list.
+    /// Breaks ties between equal times. Unique, so it also names this list; 0 once it is dropped.
+    std::uint64_t order;
     std::uint32_t delay;
     SlotIndex same_bucket;
-    std::uint32_t unfiled_at;
+    bool unfiled;
     bool shared;
   };
 
