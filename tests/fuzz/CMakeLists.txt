@@ -8,4 +8,5 @@ endfunction()
 
 if(TICK_BUILD_BENCH)
   tick_fuzzer(result_reader tickbench_report_commands)
+  tick_fuzzer(scenario_reader tickbench_trace)
 endif()

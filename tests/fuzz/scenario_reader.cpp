@@ -1,0 +1,54 @@
+// Feeds bytes to the scenario reader, and whatever it accepts to the translator and every loop.
+// Beyond crashes, it looks for a queue that changes the order and for a timeline that changes it.
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <stdexcept>
+#include <string>
+
+#include "trace/html_output.hpp"
+#include "trace/javascript.hpp"
+#include "trace/scenario_reader.hpp"
+#include "trace/text_output.hpp"
+
+namespace {
+
+using namespace tickbench;
+
+// Far below the page's own limit, and small enough for hundreds of inputs a second.
+constexpr std::size_t max_steps = 1'000;
+
+void exercise(const Source& source, const Scenario& scenario, LoopKind loop, QueueKind queue) {
+  to_javascript(scenario, loop);
+  const auto outcome = [&](const RunOptions& options) -> std::string {
+    try {
+      const std::array traces{run_scenario(scenario, options)};
+      if (options.timeline) html_page(scenario, traces);
+      return plain_text(traces[0]) + side_by_side(traces, true);
+    } catch (const ScenarioError& error) {
+      return locate(source, error).what();
+    }
+  };
+  if (outcome({loop, QueueKind::ring, true, max_steps}) !=
+      outcome({loop, queue, false, max_steps})) {
+    std::abort();
+  }
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const Source source{"input", {data, data + size}};
+  Scenario scenario;
+  try {
+    scenario = read_scenario(source);
+    read_expectations(source);
+  } catch (const std::runtime_error&) {
+    // Refusing is right. If only `expect` was at fault, the scenario still runs.
+    if (scenario.main.empty()) return 0;
+  }
+  for (const LoopKind loop : all_loops) {
+    exercise(source, scenario, loop, all_queues.at(size % all_queues.size()));
+  }
+  return 0;
+}

@@ -1,0 +1,5 @@
+add_executable(ordering_tests recordings_test.cpp)
+target_compile_definitions(ordering_tests PRIVATE TICK_ORDERING_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_options(ordering_tests PRIVATE -O0)
+target_link_libraries(ordering_tests PRIVATE tickbench_trace GTest::gtest_main)
+gtest_discover_tests(ordering_tests NO_PRETTY_VALUES)
