@@ -177,7 +177,7 @@ class LegacyNodeLoop
       if (!timer.is(TimerSlot::own_list)) {
         if (again) rearm_in_list(timer);
       } else if (again) {
-        renew();
+        if constexpr (!Clock::is_virtual) renew();  // L7, as in a refresh.
         arm(timer.next, span(handle.delay));
       } else if (was_alone || !returned) {
         close_alarm(timers_.unlink(timer));

@@ -1,9 +1,10 @@
 // Runs a scenario on the real runtimes. `tickbench trace --js` translates it.
 // Environment: TICKBENCH, NODE26, NODE10 and CHROMIUM (executables) and CC. Linux only.
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { isDeepStrictEqual as same } from "node:util";
@@ -67,17 +68,50 @@ function nodeExecutable(major) {
   return executable;
 }
 
-function runNode(major, scenario, program, flags = []) {
+function withVirtualClock() {
   const shim = path.join(scratch, "vclock.so");
   if (!fs.existsSync(shim)) {
     execFileSync(process.env.CC ?? "cc", ["-O2", "-shared", "-fPIC", "-o", shim, beside("vclock.c"), "-ldl"]);
   }
+  return { PATH: process.env.PATH, LD_PRELOAD: shim, UV_THREADPOOL_SIZE: "1", UV_USE_IO_URING: "0" };
+}
+
+function writeNodeProgram(scenario, program) {
   const file = path.join(scratch, scenario.module ? "main.mjs" : "main.cjs");
   const load = scenario.module ? "import fs from 'node:fs';" : "const fs = require('fs');";
   fs.writeFileSync(file, `'use strict';\n${load}${NODE_HOST}${program.code}`);
-  const env = { PATH: process.env.PATH, LD_PRELOAD: shim, UV_THREADPOOL_SIZE: "1", UV_USE_IO_URING: "0" };
-  const options = { env, encoding: "utf8", timeout: 20000, maxBuffer: 1 << 26 };
-  return JSON.parse(execFileSync(nodeExecutable(major), ["--no-warnings", ...flags, file], options));
+  return file;
+}
+
+function linesFrom(output, scenario) {
+  if (!output) throw new Error(`the runtime hung or crashed on ${JSON.stringify(scenario)}`);
+  return JSON.parse(output);
+}
+
+function runNode26(scenario, program) {
+  // A garbage-collection task would add a checkpoint to the poll phase, which shows after a throw.
+  const flags = ["--no-warnings", "--no-minor-gc-task", writeNodeProgram(scenario, program)];
+  const options = { env: withVirtualClock(), encoding: "utf8", timeout: 20000, maxBuffer: 1 << 26 };
+  return linesFrom(spawnSync(nodeExecutable(26), flags, options).stdout, scenario);
+}
+
+// Node 10 takes a quarter of a second to start. So one process stops at the top of its main script,
+// before its loop has run, and each scenario goes on from there in a fork.
+let node10;
+
+async function runNode10(scenario, program) {
+  const file = writeNodeProgram(scenario, program);
+  if (!node10) {
+    const starter = path.join(scratch, "starter.cjs");
+    fs.writeFileSync(starter, `const fs = require('fs');
+      fs.accessSync('vclock:fork');
+      try { require(${JSON.stringify(file)}); } finally { process.on('exit', () => fs.accessSync('vclock:exit')); }`);
+    const options = { env: withVirtualClock(), stdio: ["pipe", "pipe", "inherit"] };
+    const { stdin, stdout } = spawn(nodeExecutable(10), ["--no-warnings", "--single-threaded", starter], options);
+    node10 = { requests: stdin, replies: createInterface({ input: stdout })[Symbol.asyncIterator]() };
+  }
+  node10.requests.write(".");
+  return linesFrom((await node10.replies.next()).value, scenario);
 }
 
 let browser;
@@ -132,12 +166,7 @@ async function runBrowser(scenario, program) {
   return lines;
 }
 
-const RUNNERS = {
-  // A garbage-collection task would add a checkpoint to the poll phase, which shows after a throw.
-  node: (scenario, program) => runNode(26, scenario, program, ["--no-minor-gc-task"]),
-  "node-legacy": (scenario, program) => runNode(10, scenario, program),
-  browser: runBrowser,
-};
+const RUNNERS = { node: runNode26, "node-legacy": runNode10, browser: runBrowser };
 
 /** The lines printed; null when the runs disagree; undefined when the loop is skipped or lacks an op. */
 export async function record(scenario, loop, runs) {
@@ -166,7 +195,7 @@ export function parseCount(flag, text) {
   return Number(text);
 }
 
-/** Runs a command-line program, then closes the browser. An error gives exit status 2. */
+/** Runs a command-line program, then ends the runtimes. An error gives exit status 2. */
 export async function runProgram(main) {
   try {
     await main();
@@ -174,5 +203,6 @@ export async function runProgram(main) {
     console.error(error.message);
     process.exitCode = 2;
   }
+  node10?.requests.end();
   await browser?.close();
 }
