@@ -7,8 +7,13 @@
 namespace tickbench {
 namespace {
 
-/// Node's module loader takes this many jobs to pass on a throw from the module's body.
-constexpr int module_throw_jobs = 4;
+/// How many jobs a module loader takes to start a module's body, and to pass on a throw from it.
+struct ModuleJobs {
+  int before_body;
+  int before_throw;
+};
+constexpr ModuleJobs node_module{1, 4};
+constexpr ModuleJobs browser_module{0, 1};
 
 /// What a callback keeps of the place where it was made.
 struct Scope {
@@ -43,17 +48,16 @@ class Interpreter {
       : scenario_(scenario), run_(scenario, options), bindings_(scenario.names.size()) {}
 
   Trace run(LoopKind loop) {
-    const Callback main = [this] { call(scenario_.main, {}); };
-    if (!scenario_.module || loop == LoopKind::browser) return run_.finish(main);
-    return run_.finish([&] {
-      after_jobs(1, [&] {
-        try {
-          main();
-        } catch (const Thrown& thrown) {
-          after_jobs(module_throw_jobs, [thrown] { throw Thrown(thrown); });
-        }
-      });
-    });
+    if (!scenario_.module) return run_.finish([this] { call(scenario_.main, {}); });
+    const ModuleJobs jobs = loop == LoopKind::browser ? browser_module : node_module;
+    const Callback body = [&] {
+      try {
+        call(scenario_.main, {});
+      } catch (const Thrown& thrown) {
+        after_jobs(jobs.before_throw, [thrown] { throw Thrown(thrown); });
+      }
+    };
+    return run_.finish([&] { after_jobs(jobs.before_body, body); });
   }
 
  private:

@@ -44,7 +44,7 @@ async function compare(loop, seed, count, folder) {
     // A real runtime can be disturbed by the machine, so a disagreement has to repeat.
     if (scenario && !agreedAtOnce) scenario = await recorded(scenario, loop, 3);
     if (!scenario) {
-      setAside++;
+      if (++setAside > 10 + number / 2) throw new Error(`the ${loop} runtime gives no usable recordings`);
       continue;
     }
     fs.appendFileSync(recordings, JSON.stringify(scenario) + "\n");
@@ -59,7 +59,7 @@ async function compare(loop, seed, count, folder) {
     }
     if ((agreed + disagreed) % 100 === 0) console.error(`${loop}: ${agreed + disagreed} of ${count}`);
   }
-  console.log(`${loop}, seed ${seed}: ${agreed} agree, ${disagreed} disagree, ${setAside} set aside as having no one order`);
+  console.log(`${loop}, seed ${seed}: ${agreed} agree, ${disagreed} disagree, ${setAside} set aside (no one order, or no end)`);
 }
 
 await runProgram(async () => {
@@ -77,7 +77,9 @@ await runProgram(async () => {
   const count = parseCount("count", options.count);
   const loops = parseLoops(options.loops);
   // Find a missing runtime now, not after the other loops have had their minutes.
-  for (const loop of loops) await record({ title: "probe", main: [] }, loop, 1);
+  for (const loop of loops) {
+    if (!(await record({ title: "an empty scenario", main: [] }, loop, 1))) throw new Error(`cannot record ${loop}`);
+  }
   fs.mkdirSync(options.out, { recursive: true });
   for (const loop of loops) await compare(loop, seed, count, options.out);
 });

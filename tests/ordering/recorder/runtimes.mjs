@@ -84,14 +84,15 @@ function writeNodeProgram(scenario, program) {
 }
 
 function linesFrom(output, scenario) {
-  if (!output) throw new Error(`the runtime hung or crashed on ${JSON.stringify(scenario)}`);
-  return JSON.parse(output);
+  if (output) return JSON.parse(output);
+  console.error(`the real runtime hung or crashed on "${scenario.title}"`);
+  return null;
 }
 
 function runNode26(scenario, program) {
   // A garbage-collection task would add a checkpoint to the poll phase, which shows after a throw.
   const flags = ["--no-warnings", "--no-minor-gc-task", writeNodeProgram(scenario, program)];
-  const options = { env: withVirtualClock(), encoding: "utf8", timeout: 20000, maxBuffer: 1 << 26 };
+  const options = { env: withVirtualClock(), encoding: "utf8", timeout: 10000, maxBuffer: 1 << 26 };
   return linesFrom(spawnSync(nodeExecutable(26), flags, options).stdout, scenario);
 }
 
@@ -116,16 +117,18 @@ async function runNode10(scenario, program) {
 
 let browser;
 
-async function openPage() {
+// Virtual time cannot be turned off again, so each kind of time keeps a page of its own.
+const sessions = {};
+
+async function openSession() {
   const { chromium } = await import("playwright-core");
   browser ??= await chromium.launch({
     executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
     args: ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
       "--disable-component-update", "--disable-sync"],
   });
-  const page = browser.contexts()[0]?.pages()[0] ?? (await browser.newPage());
-  await page.goto("about:blank");
-  return page;
+  const page = await browser.newPage();
+  return page.context().newCDPSession(page);
 }
 
 // Chromium's own virtual time gives exact timer times, but cannot spin or draw frames.
@@ -137,8 +140,7 @@ async function runBrowser(scenario, program) {
   if (virtual && (program.spins || program.code.includes("requestAnimationFrame("))) {
     throw new Error(`${scenario.title}: a browser cannot record {t} with busy or requestAnimationFrame`);
   }
-  const page = await openPage();
-  const cdp = await page.context().newCDPSession(page);
+  const cdp = (sessions[virtual ? "virtual" : "real"] ??= await openSession());
   const evaluate = async (expression) => {
     const { result, exceptionDetails } = await cdp.send("Runtime.evaluate", { expression, returnByValue: true });
     if (exceptionDetails) throw new Error(`${scenario.title}: a browser cannot record {t} with a throw from main`);
@@ -148,13 +150,13 @@ async function runBrowser(scenario, program) {
   if (virtual) {
     // Loading a document costs virtual time, so this script is evaluated in the page as it is.
     await cdp.send("Emulation.setVirtualTimePolicy", { policy: "pause" });
-    await evaluate(code);
+    await evaluate(`(() => {${code}})()`);
     const spent = new Promise((resolve) => cdp.once("Emulation.virtualTimeBudgetExpired", resolve));
     await cdp.send("Emulation.setVirtualTimePolicy", { policy: "advance", budget: 100000 });
     await spent;
   } else {
     const html = `<!doctype html><script${scenario.module ? ' type="module"' : ""}>${code}</script>`;
-    await evaluate(`document.body.append(Object.assign(document.createElement('iframe'), ${JSON.stringify({ srcdoc: html })}))`);
+    await evaluate(`document.body.replaceChildren(Object.assign(document.createElement('iframe'), ${JSON.stringify({ srcdoc: html })}))`);
   }
   let lines, earlier;
   do {
@@ -162,20 +164,19 @@ async function runBrowser(scenario, program) {
     await sleep(virtual ? 0 : QUIET_MS);
     lines = await evaluate(virtual ? "lines" : "frames[0].lines");
   } while (!lines || !same(lines, earlier));
-  await (virtual ? page.context().close() : cdp.detach());
   return lines;
 }
 
 const RUNNERS = { node: runNode26, "node-legacy": runNode10, browser: runBrowser };
 
-/** The lines printed; null when the runs disagree; undefined when the loop is skipped or lacks an op. */
+/** The lines printed; null when the runs disagree or never end; undefined when the loop is skipped or lacks an op. */
 export async function record(scenario, loop, runs) {
   const program = scenario.skip?.includes(loop) ? null : translate(scenario, loop);
   if (!program) return undefined;
   const lines = await RUNNERS[loop](scenario, program);
-  const invalid = lines.find((line) => line.startsWith("INVALID"));
+  const invalid = lines?.find((line) => line.startsWith("INVALID"));
   if (invalid) throw new Error(`${scenario.title}: ${invalid}`);
-  for (let run = 1; run < runs; run++) {
+  for (let run = 1; lines && run < runs; run++) {
     if (!same(lines, await RUNNERS[loop](scenario, program))) return null;
   }
   return lines;
