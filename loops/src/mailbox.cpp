@@ -51,9 +51,14 @@ void Mailbox::wake_loop() noexcept {
   if (sleeper.claim_wake_up()) signal_->send();
 }
 
+bool Mailbox::has_backlog() const noexcept {
+  return std::ranges::any_of(lanes,
+                             [](const auto& lane) { return lane->taken != lane->known_posts; });
+}
+
 bool Mailbox::has_news() const noexcept {
-  return has_joiners_.load() || std::ranges::any_of(lanes, [](const auto& lane) {
-           return lane->taken != lane->known_posts || lane->gate.has_news(lane->taken);
+  return has_backlog() || has_joiners_.load() || std::ranges::any_of(lanes, [](const auto& lane) {
+           return lane->gate.has_news(lane->taken);
          });
 }
 

@@ -17,8 +17,10 @@ using namespace std::chrono_literals;
 constexpr Instant shortest_sleep = 5us;
 /// How long the loop stays awake after a post, while that keeps paying off.
 constexpr Instant post_spin = 20us;
-/// Each look at a lane takes its cache line from the producer, so a stream is left to run a while.
-constexpr Instant stream_pause = 4us;
+/// Each look at a lane takes its cache line from the producer, so a stream is left to run a while:
+/// this long for each post last found. The pause dies away unless posts come faster than that.
+constexpr Instant pause_per_post = 16ns;
+constexpr std::size_t posts_in_longest_pause = 256;
 constexpr unsigned longest_spin_backoff = 256;
 
 void relax() {
@@ -53,6 +55,7 @@ bool Reactor::poll() {
 }
 
 bool Reactor::wait(Instant deadline) {
+  if (mailbox_ && mailbox_->has_backlog()) return poll();
   Instant now = SteadyClock::now();
   if (deadline <= now) return poll();
   if (recent_posts != 0 && spin_for_posts(now, deadline)) return true;
@@ -79,7 +82,8 @@ bool Reactor::spin_for_posts(Instant now, Instant deadline) {
     return false;
   }
   if (recent_posts > 1) {
-    const Instant pause_end = std::min(deadline, now + stream_pause);
+    const auto posts = static_cast<Instant::rep>(std::min(recent_posts, posts_in_longest_pause));
+    const Instant pause_end = std::min(deadline, now + posts * pause_per_post);
     while (SteadyClock::now() < pause_end) relax();
   }
   const bool found = spin_until(std::min(deadline, now + post_spin));

@@ -418,12 +418,15 @@ class BasicLoop : public LoopState {
 
   void deliver_posts(Mailbox& mailbox) {
     mailbox.update_lanes();
-    reactor_.recent_posts = 0;
+    std::size_t found = 0;
+    bool had_backlog = false;
     for (const auto& shared : mailbox.lanes) {
       auto& lane = static_cast<LaneOf<typename P::Inbox>&>(*shared);
+      had_backlog |= lane.taken != lane.known_posts;
       if (lane.taken == lane.known_posts) {
         const std::uint64_t word = lane.gate.read();
         lane.known_posts = word / Gate::one_post;
+        found += lane.known_posts - lane.taken;
         if (lane.taken == lane.known_posts) {
           mailbox.saw_dropped |= (word & Gate::dropped) != 0;
           continue;
@@ -433,12 +436,13 @@ class BasicLoop : public LoopState {
         if (lane.capacity != unbounded) lane.release_room();
       });
       const std::uint64_t end = std::min(lane.known_posts, lane.taken + posts_per_turn);
-      reactor_.recent_posts += end - lane.taken;
+
       while (lane.taken != end) {
         ++lane.taken;
         run_task([&] { lane.inbox.run_front(); });
       }
     }
+    if (found != 0 || !had_backlog) reactor_.recent_posts = found;
     mailbox.update_lanes();
   }
 

@@ -78,6 +78,8 @@ class Mailbox : Pinned {
 
   // Loop only.
   bool has_remotes() const noexcept { return !lanes.empty() || has_joiners_.load(); }
+  /// Whether posts that the loop has seen are still waiting. Reads nothing that a producer writes.
+  bool has_backlog() const noexcept;
   bool has_news() const noexcept;
   /// Takes in new lanes, and lets go of those whose remote and tasks are gone.
   void update_lanes() {

@@ -52,7 +52,7 @@ class Reactor : Pinned {
   static std::string read_file(const std::string& path);
 
   Watches watches;
-  /// How many posts the last poll phase ran.
+  /// How many new posts the loop found when it last looked.
   std::size_t recent_posts = 0;
 
  private:
