@@ -36,7 +36,7 @@ inline void add_selection_flags(CLI::App& command, Selection& selection) {
 }
 
 inline void add_run(CLI::App& app, int& exit_status) {
-  auto options = std::make_shared<RunOptions>();
+  auto options = std::make_shared<RunRequest>();
   CLI::App* run = app.add_subcommand("run", "Run benchmarks, print a table and save the results");
   add_selection_flags(*run, options->selection);
   run->add_option("--out", options->out, "Where to save the JSON; - prints it instead of the table")

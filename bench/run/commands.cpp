@@ -34,7 +34,7 @@ std::vector<Job> find_jobs(const Selection& selection, Runtimes& runtimes) {
   return select_jobs(std::move(jobs), selection.filter);
 }
 
-SamplingPlan plan_for(const RunOptions& options) {
+SamplingPlan plan_for(const RunRequest& options) {
   constexpr std::array<SamplingPlan, kScaleNames.size()> kByScale{{
       {.most_processes = 4, .budget = Seconds(55), .time_limit = Seconds(15)},
       {.most_processes = 5, .budget = Seconds(345), .time_limit = Seconds(60)},
@@ -76,7 +76,7 @@ bool is_standard_output(const std::string& path) {
 
 }  // namespace
 
-int run_command(const RunOptions& options) {
+int run_command(const RunRequest& options) {
   const InterruptGuard interrupts;
   check_writable(options.out);
   for (const std::string& executable : options.selection.own_executables) {

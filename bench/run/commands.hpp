@@ -5,7 +5,7 @@
 
 namespace tickbench {
 
-int run_command(const RunOptions& options);
+int run_command(const RunRequest& options);
 int list_command(const Selection& selection);
 
 }  // namespace tickbench

@@ -50,7 +50,7 @@ void add_rows(std::vector<Job>& jobs, const std::string& executable, Scale scale
 void add_skipped_rows(std::vector<Job>& jobs, const NativePeer& peer, Scale scale) {
   const std::string reason =
       fmt::format("not built, or cannot start; install {} and build again", peer.package);
-  for (const Workload& workload : kWorkloads) {
+  for (const CatalogEntry& workload : kWorkloads) {
     if ((workload.rivals & kNative) == 0) continue;
     for (const std::uint32_t size : sizes_of(workload, peer.name, scale)) {
       jobs.push_back({.name = row_name(workload.name, peer.name, size), .skip_reason = reason});

@@ -19,7 +19,7 @@ struct Selection {
   std::array<std::string, kRuntimeNames.size()> runtimes;
 };
 
-struct RunOptions {
+struct RunRequest {
   Selection selection;
   std::string out = "tickbench-results.json";
   std::optional<int> processes;

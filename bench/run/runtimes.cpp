@@ -86,7 +86,7 @@ std::vector<Job> Runtimes::jobs(const Selection& selection) {
     const std::string missing = named.empty()
                                     ? fmt::format("not on PATH; name it with --{}", runtime)
                                     : fmt::format("no program was found at --{}", runtime);
-    for (const Workload& workload : kWorkloads) {
+    for (const CatalogEntry& workload : kWorkloads) {
       if ((workload.rivals & (runtime == "chromium" ? kBrowser : kRuntimes)) == 0) continue;
       for (const std::uint32_t size : sizes_of(workload, runtime, selection.scale)) {
         Job& job = jobs.emplace_back(Job{row_name(workload.name, runtime, size)});

@@ -37,14 +37,14 @@ enum Rivals : unsigned { kNoRival = 0, kNative = 1, kRuntimes = 2, kBrowser = 4 
 
 inline constexpr std::array<std::string_view, 4> kRuntimeNames{"node", "bun", "deno", "chromium"};
 
-struct Workload {
+struct CatalogEntry {
   std::string_view name;
   Sizes sizes;
   unsigned rivals;
 };
 
 /// In the order of the closing table.
-inline constexpr auto kWorkloads = std::to_array<Workload>({
+inline constexpr auto kWorkloads = std::to_array<CatalogEntry>({
     {"next_tick_burst", Sizes::batch, kNative | kRuntimes},
     {"next_tick_mixed", Sizes::batch, kNative | kRuntimes},
     {"next_tick_random", Sizes::batch, kNative | kRuntimes},
@@ -110,12 +110,12 @@ inline constexpr auto kWorkloads = std::to_array<Workload>({
 });
 
 /// The end of kWorkloads if there is none by that name.
-inline const Workload* find_workload(std::string_view name) {
-  return std::ranges::find(kWorkloads, name, &Workload::name);
+inline const CatalogEntry* find_workload(std::string_view name) {
+  return std::ranges::find(kWorkloads, name, &CatalogEntry::name);
 }
 
 /// The sizes at which `subject` runs a workload; none if it sits this scale out.
-inline std::vector<std::uint32_t> sizes_of(const Workload& workload, std::string_view subject,
+inline std::vector<std::uint32_t> sizes_of(const CatalogEntry& workload, std::string_view subject,
                                            Scale scale) {
   using List = std::vector<std::uint32_t>;
   const auto pick = [scale](const List& quick, const List& normal, const List& wide) {

@@ -78,9 +78,9 @@ void register_rows() {
     if (row.subject.empty() || row.subject.find_first_of("/\n") != std::string::npos) {
       throw std::invalid_argument("a subject needs a one-line name with no '/': " + row.subject);
     }
-    const Workload* listed = find_workload(row.workload);
-    const Workload own{row.workload, Sizes::few_batches, kNoRival};
-    const Workload& workload = listed == kWorkloads.end() ? own : *listed;
+    const CatalogEntry* listed = find_workload(row.workload);
+    const CatalogEntry own{row.workload, Sizes::few_batches, kNoRival};
+    const CatalogEntry& workload = listed == kWorkloads.end() ? own : *listed;
     for (const auto size : sizes_of(workload, row.subject, scale)) register_size(row, size);
   }
 }
