@@ -42,7 +42,7 @@ TEST_P(Recordings, CasesMatch) {
 TEST_P(Recordings, RandomProgramsMatch) {
   const bool browser = std::get<LoopKind>(GetParam()) == LoopKind::browser;
   EXPECT_EQ(check(folder_ / (browser ? "random-browser.jsonl" : "random.jsonl")),
-            browser ? 21U : 300U);
+            browser ? 70U : 300U);
 }
 
 std::string test_name(const testing::TestParamInfo<Recordings::ParamType>& info) {

@@ -44,11 +44,11 @@ class LegacyNodeLoop
       if (timer->is(TimerSlot::has_run) && !timer->is(TimerSlot::repeats))
         return clear_timer(handle);
       const SlotIndex emptied = leave_list(*timer, handle.delay);
+      if (refires_ && emptied == firing_.index && timers_.exists(firing_)) refires_ = false;
       if (emptied != detail::no_slot) timers_.drop_list(emptied);
       const Instant left = std::max(timer->time + span(handle.delay) - cached_, Instant{});
       timer->tag |= TimerSlot::own_list;
-      timers_.append(timers_.open_own_list(handle.delay, alarm_after(left), ++last_alarm_),
-                     handle.slot, *timer, timer->time);
+      give_own_alarm(handle, left);
     }
     timers_.set_referenced(*timer, false);
   }
@@ -116,14 +116,16 @@ class LegacyNodeLoop
          first = timers_.first_list()) {
       // A stamp may be a little ahead, and so may be a list that has set itself again.
       if (timers_[first].time > clock_.now()) break;
-      const ListRef list = timers_.ref(first);
-      const bool shared = timers_[first].list.shared;
-      while (!(shared ? run_list(list) : run_alone(list)) || !checkpoint()) continue;  // L9
+      firing_ = timers_.ref(first);
+      const bool shared = refires_ = timers_[first].list.shared;
+      while (!((shared ? run_list(firing_) : run_alone(firing_)) && checkpoint()) && refires_) {
+        continue;  // L9
+      }
     }
     wake_ = first != detail::no_slot ? timers_[first].time : detail::never;
   }
 
-  bool run_list(ListRef list) {  // L3
+  bool run_list(ListRef& list) {  // L3
     const Instant now = cached_ = clock_.now();
     while (timers_.exists(list)) {
       const TimerSlot& head = timers_[list.index];
@@ -134,6 +136,7 @@ class LegacyNodeLoop
       const TimerHandle timer = timers_.handle_of(head.next, head.list.delay);
       if (const Instant due = timers_[timer.slot].time + span(timer.delay); due > now) {
         arm(list.index, std::max(due - renew(), shortest_wait()));
+        list = timers_.ref(list.index);  // Arming renames it.
         break;
       }
       if (!run_timer(timer)) return false;
@@ -158,7 +161,6 @@ class LegacyNodeLoop
 
   /// L7. The timer stays in its list while it runs, as its link to the alarm.
   bool run_alone(ListRef alarm) {
-    if (!timers_.exists(alarm)) return true;
     renew();
     const TimerSlot& head = timers_[alarm.index];
     return fire(timers_.handle_of(head.next, head.list.delay), [](TimerSlot&) {});
@@ -179,7 +181,10 @@ class LegacyNodeLoop
       } else if (again) {
         if constexpr (!Clock::is_virtual) renew();  // L7, as in a refresh.
         arm(timer.next, span(handle.delay));
-      } else if (was_alone || !returned) {
+      } else if (was_alone && timer.is(TimerSlot::repeats)) {
+        // It threw. Its alarm stops, unless a refresh has just armed it, but stays open.
+        if (timers_.exists(firing_)) timers_.drop_list(timers_.unlink(timer));
+      } else if (was_alone) {
         close_alarm(timers_.unlink(timer));
         timer.tag &= ~std::uint64_t{TimerSlot::retained};
       }
@@ -196,7 +201,8 @@ class LegacyNodeLoop
     if (timer == nullptr) return;
     if (timer->is(TimerSlot::own_list)) {  // L7. A stale clock would make it early in real time.
       if constexpr (!Clock::is_virtual) cached_ = now;
-      return arm(timer->next, span(handle.delay));
+      if (timer->is(TimerSlot::linked)) return arm(timer->next, span(handle.delay));
+      return give_own_alarm(handle, span(handle.delay));
     }
     timers_.unlink(*timer);
     start_timer(handle.slot, handle.delay, now);
@@ -229,6 +235,11 @@ class LegacyNodeLoop
     return cached_ + wait;
   }
 
+  void give_own_alarm(TimerHandle handle, Instant wait) noexcept {
+    const SlotIndex list = timers_.open_own_list(handle.delay, alarm_after(wait), ++last_alarm_);
+    timers_.append(list, handle.slot, timers_[handle.slot], timers_[handle.slot].time);
+  }
+
   void arm(SlotIndex list, Instant wait) noexcept {
     timers_.move_list(list, alarm_after(wait), ++last_alarm_);
   }
@@ -249,6 +260,8 @@ class LegacyNodeLoop
 
   Instant cached_{};  // N10
   std::uint64_t last_alarm_ = 0;
+  ListRef firing_{};
+  bool refires_ = false;  // After a throw. Not once the alarm is a single timer's.
   bool alarms_closing_ = false;
 };
 

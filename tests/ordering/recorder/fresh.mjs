@@ -15,6 +15,8 @@ const USAGE = `Usage: fresh.mjs [--seed N] [--count 200] [--loops ${LOOPS}] [--o
   --out    folder for the recordings (LOOP-SEED.jsonl) and for each shrunk disagreement
 Set NODE26 and NODE10 to those executables. Exit status: 0 all agree, 1 some do not, 2 an error.`;
 
+const SHRINK_SECONDS = 15;
+
 /** The scenario with the real runtime's lines, or null if they are not the only right ones. */
 async function recorded(scenario, loop, runs) {
   const lines = await record(scenario, loop, runs);
@@ -30,7 +32,7 @@ async function smallestDisagreement(scenario, loop) {
     if (trace(candidate, "--loop", loop).status === 2) return false;
     const result = await recorded(candidate, loop, 1).catch(() => null);
     return result !== null && !agrees(result);
-  });
+  }, SHRINK_SECONDS);
   return (await recorded(small, loop, 3)) ?? scenario;
 }
 

@@ -50,6 +50,8 @@ class Generator {
     this.logsTime = !browser || this.families.includes("timers") || this.families.includes("clamp");
     this.delays = this.pick([[0, 1, 2], [1, 2, 3, 5], [0, 2, 5, 10], [3, 4], [-1, 0.5, 1, 4, 2 ** 31, 2 ** 32 + 2]]);
     if (loop !== "node-legacy" && this.chance(0.2)) this.delays.push(1.5, 2.9);
+    // The standard lets a later, shorter timer pass one that is due with it, so these never tie.
+    if (browser) this.delays = this.pick([[0, -1, 0.5, 2 ** 31], [5, 5.9, 2 ** 32 + 5]]);
     this.stepsLeft = this.between(8, 45);
   }
 
@@ -124,7 +126,8 @@ class Generator {
   setTimeout(scope) {
     const named = this.maybeNamed(TIMERS);
     const body = this.body("timeout#", { ...scope, revivable: scope.revivable || "name" in named });
-    return { setTimeout: body, ms: this.pick(this.delays), ...named };
+    const apart = this.loop === "browser" && scope.depth === 0 && this.chance(0.4);
+    return { setTimeout: body, ms: apart ? 200 * this.between(1, 4) : this.pick(this.delays), ...named };
   }
 
   setInterval(scope) {
@@ -135,7 +138,7 @@ class Generator {
   }
 
   timerChain(scope) {
-    const body = [this.log("link#.{i}"), { again: true }, ...this.steps({ ...scope, depth: scope.depth + 3 })];
+    const body = [this.log("link#.{i}"), { again: true }, ...this.steps({ ...scope, depth: scope.depth + (this.loop === "browser" ? 4 : 3) })];
     return { recurse: this.between(2, this.loop === "browser" ? 9 : 3), do: [{ setTimeout: body, ms: this.pick(this.delays) }] };
   }
 

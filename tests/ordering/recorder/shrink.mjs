@@ -17,11 +17,13 @@ function* smallerBodies(body) {
   }
 }
 
-export async function shrink(scenario, stillFails) {
+/** Stops early after `seconds`, with the smallest so far. */
+export async function shrink(scenario, stillFails, seconds) {
+  const deadline = Date.now() + 1000 * seconds;
   // After a cut that works, go on from the same position: those before it have just failed.
   for (let position = 0, sinceCut = 0; ; ) {
     const candidates = [...smallerBodies(scenario.main)];
-    if (sinceCut >= candidates.length) return scenario;
+    if (sinceCut >= candidates.length || Date.now() > deadline) return scenario;
     const candidate = { ...scenario, main: candidates[(position %= candidates.length)] };
     if (await stillFails(candidate)) {
       scenario = candidate;
