@@ -181,6 +181,7 @@ class Tally {
     }
   }
 
+  void abandon() noexcept { shared_->result = {}; }
   Promise<typename C::Result> promise() const noexcept { return shared_->result.promise(); }
 
  private:
@@ -211,6 +212,11 @@ template <Combinator C>
 Promise<typename C::Result> combine(PromiseCore& core,
                                     const std::vector<Promise<typename C::Input>>& inputs) {
   Tally<C> tally(core, inputs.size());
+  // After a throw nobody gets the result, so nobody could handle its rejection.
+  bool returns = false;
+  const AtExit abandon([&] {
+    if (!returns) tally.abandon();
+  });
   bool any_settled = false;
   bool decided = false;
   for (std::size_t index = 0; index < inputs.size(); ++index) {
@@ -228,6 +234,7 @@ Promise<typename C::Result> combine(PromiseCore& core,
   if (any_settled) react<void, Tally<C>>(to_promise(core, typename Tally<C>::Now{}), tally, 0U);
 
   tally.count_down();
+  returns = true;
   return tally.promise();
 }
 

@@ -28,9 +28,11 @@ Plain<T> plain(T value) {
 
 namespace detail {
 
+/// Not std::derived_from, which needs a complete type: a lambda's own is not.
 template <class Parameter>
 concept LoopReference = std::is_lvalue_reference_v<Parameter> &&
-    std::derived_from<std::remove_reference_t<Parameter>, PromiseFactory>;
+                        std::is_convertible_v < std::remove_reference_t<Parameter>
+*, PromiseFactory* > ;
 
 template <class First, class... Rest>
 auto& find_loop(std::remove_reference_t<First>& first, std::remove_reference_t<Rest>&... rest) {

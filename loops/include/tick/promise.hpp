@@ -102,6 +102,20 @@ using HandlerValue = Unwrapped<
     typename std::conditional_t<TakesValue<F, T>, std::invoke_result<std::decay_t<F>&, ValueOf<T>>,
                                 std::invoke_result<std::decay_t<F>&>>::type>;
 
+template <class F, class T, class Result = std::invoke_result_t<F&, T>>
+concept NamesConstReference = std::convertible_to<F, Result (*)(const T&)> || requires {
+  static_cast<Result (F::*)(const T&) const>(&F::operator());
+} || requires {
+  static_cast<Result (F::*)(const T&)>(&F::operator());
+};
+
+/// Whether a handler can be lent a `T`. One that takes a container of move-only values by value
+/// only seems able to, so there the signature decides.
+template <class F, class T>
+concept Borrows = (is_copyable<T> == std::is_copy_constructible_v<T> &&
+                   std::invocable<F&, const T&>) ||
+                  NamesConstReference<F, T>;
+
 struct NoHandler {};
 
 template <PromiseValue From, PromiseValue To, class OnValue, class OnError>
@@ -131,7 +145,7 @@ struct Then {
     } else {
       // While others can still see the value, lend it if the handler allows.
       if constexpr (!std::is_trivially_copyable_v<From>) {
-        if constexpr (std::invocable<OnValue&, const From&>) {
+        if constexpr (Borrows<OnValue, From>) {
           from.require_value();
           if (from.refs > 1) return store_result(to, on_value, std::as_const(from.value));
         }
