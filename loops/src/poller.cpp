@@ -22,8 +22,9 @@ constexpr std::size_t batch_size = 1024;
 constexpr unsigned empty_polls_before_ring = 4;
 constexpr int internal = -1;
 
-[[noreturn]] void fail(const std::string& action) {
-  throw std::system_error(errno, std::generic_category(), "tick: cannot " + action);
+[[noreturn]] void fail(std::string_view action) {
+  const int error = errno;
+  throw std::system_error(error, std::generic_category(), "tick: cannot " + std::string(action));
 }
 
 // Hang-ups are reported even with no interest, so an idle watch is one-shot to keep it quiet.
@@ -40,7 +41,7 @@ Events from_epoll(std::uint32_t events) {
 
 }  // namespace
 
-Descriptor::Descriptor(int result, const std::string& action) : fd_(result) {
+Descriptor::Descriptor(int result, std::string_view action) : fd_(result) {
   if (result < 0) fail(action);
 }
 
@@ -141,7 +142,12 @@ bool Poller::uses_io_uring() { return parts_->has_ring(); }
 void close_descriptor(int fd) noexcept { close(fd); }
 
 std::string read_whole_file(const std::string& path) {
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC), "open " + path);
+  const std::string action = "open " + path;
+  if (path.find('\0') != std::string::npos) {
+    errno = EINVAL;
+    fail("open a path with a null character in it");
+  }
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC), action);
   struct stat status {};
   if (fstat(file.get(), &status) != 0) fail("read " + path);
   // The size is only a hint: pipes and files under /proc report none.

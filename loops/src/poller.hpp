@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include <tick/clock.hpp>
 #include <tick/options.hpp>
@@ -13,8 +14,8 @@ namespace tick::detail {
 
 class Descriptor : Pinned {
  public:
-  /// Takes what a system call returned.
-  Descriptor(int result, const std::string& action);
+  /// Takes what a system call returned. Making `action` must not throw, or that would leak.
+  Descriptor(int result, std::string_view action);
   ~Descriptor();
   int get() const noexcept { return fd_; }
 
