@@ -219,10 +219,7 @@ class BrowserLoop
     visit(idle_callbacks_);
   }
 
-  void drop_cleared() {
-    frames_.drop_cleared();
-    idle_callbacks_.drop_cleared();
-  }
+  bool drop_cleared() { return frames_.drop_cleared() || idle_callbacks_.drop_cleared(); }
 
   bool drop_hooks() noexcept { return observers_.drop_all(); }
 

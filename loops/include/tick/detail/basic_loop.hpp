@@ -1,7 +1,7 @@
 // What every loop variant shares: running and stopping, microtasks, polling and sleeping.
 //
 // A variant derives from this and supplies its order and policy:
-//   order:        alive, before_first_turn, turn, checkpoint
+//   order:        alive, before_first_turn, turn, checkpoint, needs_checkpoint
 //   throws:       after_uncaught, checkpoints_after_throw, checkpoints_after_main_throws
 //   scheduling:   start_timer, clear_timer, refresh_timer (optional), queue_close, queue_yield
 //   housekeeping: for_each_queue, drop_cleared, drop_hooks, count
@@ -262,6 +262,7 @@ class BasicLoop : public LoopState {
   /// Whether this run may have to return before the work is done.
   bool may_pause() const noexcept { return once_ || stopping_ || run_limit_ != never; }
 
+  bool has_microtasks() const noexcept { return !microtasks_.empty(); }
   bool microtasks_idle() const noexcept { return microtasks_.idle(); }
 
   [[gnu::always_inline]] void run_microtasks(StallTimer& stall) {
@@ -395,13 +396,13 @@ class BasicLoop : public LoopState {
       return true;
     }
     if (alive()) return true;
-    variant().drop_cleared();
     if (has_memory_to_spare() && trim_schedule_.due_on_return(SteadyClock::now())) trim();
     return false;
   }
 
   void take_turns() {
-    for (bool pause = false; !pause && (alive() || interrupted_ != Phase::main);) {
+    for (bool pause = false; interrupted_ != Phase::main || has_work_left();) {
+      if (pause) return;
       if (!std::exchange(between_turns_, true)) variant().before_first_turn();
       do {
         ++turns_;
@@ -414,6 +415,15 @@ class BasicLoop : public LoopState {
       between_turns_ = false;
       variant().checkpoint();
     }
+  }
+
+  /// Cleared closures go before the loop ends, and their destructors may schedule more.
+  bool has_work_left() {
+    while (!alive()) {
+      if (!variant().drop_cleared()) return false;
+      variant().checkpoint();
+    }
+    return true;
   }
 
   void deliver_posts(Mailbox& mailbox) {
@@ -447,6 +457,10 @@ class BasicLoop : public LoopState {
   }
 
   [[gnu::noinline]] void sleep_until(Instant deadline) {
+    if (variant().needs_checkpoint()) {  // Queued by the destructor of a cleared closure.
+      variant().checkpoint();
+      return;
+    }
     if constexpr (Clock::is_virtual) {
       // Work on other threads takes no virtual time.
       if (deadline == never || reactor_.has_work()) {

@@ -139,11 +139,12 @@ class Batches : public BatchLedger {
     queue_.run(1);
   }
 
-  /// Destroys the cleared tasks at the front without waiting for their batch.
-  void drop_cleared() {
-    if (size() != 0 || !holds_tasks()) return;
+  /// Destroys the cleared tasks at the front, ahead of their batch. Returns whether there were any.
+  bool drop_cleared() {
+    if (size() != 0 || !holds_tasks()) return false;
     start_batch();
     skip_cleared();
+    return true;
   }
 
   bool drop_all() {

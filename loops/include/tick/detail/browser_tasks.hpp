@@ -78,8 +78,9 @@ class BrowserTasks : public BasicLoop<Variant, P> {
   }
 
   [[gnu::always_inline]] void checkpoint() {
-    if (rarely(!this->microtasks_idle())) drain();
+    if (rarely(needs_checkpoint())) drain();
   }
+  [[gnu::always_inline]] bool needs_checkpoint() const noexcept { return !this->microtasks_idle(); }
 
   [[gnu::always_inline]] void clear_timer(TimerHandle handle) noexcept {
     TimerSlot* timer = timers_.find(handle);
@@ -193,6 +194,7 @@ class BrowserTasks : public BasicLoop<Variant, P> {
       if (timer.is(TimerSlot::repeats))
         start_timer(index, Base::next_delay(timer, delay), clock_.stamp());
     });
+    checkpoint();  // For what the closure's destructor has queued.
   }
 
   SourcePicker picker_;

@@ -39,8 +39,14 @@ class NodeBase : public BasicLoop<Variant, P> {
     this->check_thread();
     immediates_.clear(handle.id);
   }
-  void ref(ImmediateHandle handle) { immediates_.set_referenced(handle.id, true); }
-  void unref(ImmediateHandle handle) { immediates_.set_referenced(handle.id, false); }
+  void ref(ImmediateHandle handle) {
+    this->check_thread();
+    immediates_.set_referenced(handle.id, true);
+  }
+  void unref(ImmediateHandle handle) {
+    this->check_thread();
+    immediates_.set_referenced(handle.id, false);
+  }
 
   /// Runs `callback` in the next poll phase, as if some I/O had just finished.
   template <Callback F>
@@ -96,8 +102,9 @@ class NodeBase : public BasicLoop<Variant, P> {
   }
 
   /// N1. Returns false if a throw cut it short.
-  [[gnu::always_inline]] bool checkpoint() {
-    return (usually(ticks_.empty()) && this->microtasks_idle()) || drain();
+  [[gnu::always_inline]] bool checkpoint() { return !needs_checkpoint() || drain(); }
+  [[gnu::always_inline]] bool needs_checkpoint() const noexcept {
+    return !(usually(ticks_.empty()) && this->microtasks_idle());
   }
 
   void after_uncaught() {
@@ -170,7 +177,7 @@ class NodeBase : public BasicLoop<Variant, P> {
     visit(closing_batch_);
   }
 
-  void drop_cleared() { immediates_.drop_cleared(); }
+  bool drop_cleared() { return immediates_.drop_cleared(); }
 
   bool drop_hooks() noexcept {
     const bool had_idle = idle_hooks_.drop_all();
@@ -194,6 +201,13 @@ class NodeBase : public BasicLoop<Variant, P> {
     }
   };
 
+  /// How far the hooks have been called, for the run that goes on after a throw.
+  struct HookPass {
+    CallbackSet* hooks;
+    std::uint64_t id;
+    std::uint64_t last;
+  };
+
   static Task pop(TaskStack& stack) {
     Task task = std::move(stack.back());
     stack.pop_back();
@@ -212,11 +226,12 @@ class NodeBase : public BasicLoop<Variant, P> {
         this->watch_for_stall(stall);
         if (!this->guarded([&] { ticks_.run(Base::round_size); })) return false;
       }
-      in_microtasks_ = true;
-      this->run_microtasks(stall);
-      in_microtasks_ = false;
+      {
+        const AtExit note_rest([this] { in_microtasks_ = this->has_microtasks(); });
+        this->run_microtasks(stall);
+      }
       if (ticks_.empty() && !this->core().idle()) report_rejections();
-    } while (!ticks_.empty() || !this->microtasks_idle());
+    } while (needs_checkpoint());
     return true;
   }
 
@@ -239,12 +254,14 @@ class NodeBase : public BasicLoop<Variant, P> {
   }
 
   [[gnu::noinline]] void call_hooks() {
-    if (this->enter(Phase::hooks) != Entry::fresh) return;
-    for (CallbackSet* hooks : {&idle_hooks_, &prepare_hooks_}) {
-      const std::uint64_t last = last_hook_;
-      for (auto id = hooks->after(0); id != 0 && id <= last; id = hooks->after(id)) {
-        this->run_task([&] { hooks->call(id); });
+    const Entry entry = this->enter(Phase::hooks);
+    if (entry == Entry::skip) return;
+    if (entry == Entry::fresh) hook_pass_ = {&idle_hooks_, 0, last_hook_};
+    for (HookPass& pass = hook_pass_;; pass = {&prepare_hooks_, 0, last_hook_}) {
+      while ((pass.id = pass.hooks->after(pass.id)) != 0 && pass.id <= pass.last) {
+        this->run_task([&] { pass.hooks->call(pass.id); });
       }
+      if (pass.hooks == &prepare_hooks_) return;
     }
   }
 
@@ -255,6 +272,7 @@ class NodeBase : public BasicLoop<Variant, P> {
   CallbackSet idle_hooks_;
   CallbackSet prepare_hooks_;
   std::uint64_t last_hook_ = first_id();
+  HookPass hook_pass_{};
   bool in_microtasks_ = false;
 };
 

@@ -21,10 +21,10 @@ class Reactor : Pinned {
   explicit Reactor(const LoopOptions& options);
   ~Reactor();
 
-  /// Whether anything can still arrive.
+  /// Whether anything can still arrive, or has arrived and is not yet delivered.
   bool active() const noexcept {
-    return rarely(in_use_) &&
-           (watches.active() || has_work() || (mailbox_ && mailbox_->has_remotes()));
+    return rarely(in_use_) && (watches.active() || has_work() ||
+                               (mailbox_ && mailbox_->has_remotes()) || watches.has_ready());
   }
   bool has_work() const noexcept { return unfinished_work_ != 0; }
 
