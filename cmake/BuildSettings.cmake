@@ -24,5 +24,6 @@ if(TICK_FUZZ)
   if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
     message(FATAL_ERROR "TICK_FUZZ needs clang: set CMAKE_CXX_COMPILER=clang++")
   endif()
-  add_compile_options(-fsanitize=fuzzer-no-link)
+  # clang 14 cannot compile a coroutine with UBSan's function check.
+  add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize=function)
 endif()

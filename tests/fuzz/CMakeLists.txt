@@ -6,6 +6,9 @@ function(tick_fuzzer name)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
 endfunction()
 
+tick_fuzzer(api_calls every_loop tick::loops)
+target_include_directories(fuzz_api_calls PRIVATE ../suites)
+
 if(TICK_BUILD_BENCH)
   tick_fuzzer(result_reader tickbench_report_commands)
   tick_fuzzer(scenario_reader tickbench_trace)

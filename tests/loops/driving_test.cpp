@@ -1,0 +1,82 @@
+// Running a loop a piece at a time, as from inside someone else's.
+#include <tick/testing/loop_fixture.hpp>
+
+#include "support/every_loop.hpp"
+
+namespace tick::testing {
+namespace {
+
+class Driving : public LoopTest {};
+TICK_RUN_ON(, Driving, virtual_time_loops());
+
+TEST_P(Driving, RunOnceTakesOneTurnAndSaysWhetherWorkIsLeft) {
+  EXPECT_FALSE(loop.run_once());
+  loop.schedule(Way::task, [&] {
+    loop.schedule(Way::microtask, note("job"));
+    loop.schedule(Way::task, note("next"));
+  });
+  EXPECT_TRUE(loop.run_once());
+  EXPECT_EQ(notes(), "job");
+  EXPECT_FALSE(loop.run_once());
+  EXPECT_EQ(notes(), "next");
+  EXPECT_EQ(loop.stats().turns, 2U);
+}
+
+TEST_P(Driving, RunOnceSleepsButRunForZeroDoesNot) {
+  loop.set_timeout([] {}, 10ms);
+  EXPECT_TRUE(loop.run_for(0ms));
+  EXPECT_EQ(loop.now(), 0ms);
+  loop.run_once();
+  EXPECT_EQ(loop.now(), 10ms);
+}
+
+TEST_P(Driving, RunForEndsAtItsTimeOrWithTheWork) {
+  const Ticket interval = loop.set_interval(note_time(""), 10ms);
+  EXPECT_TRUE(loop.run_for(25ms));
+  EXPECT_EQ(loop.now(), 25ms);
+  EXPECT_TRUE(loop.run_for(10ms));
+  loop.set_timeout([&] { loop.clear(interval); }, 7ms);
+  EXPECT_FALSE(loop.run_for(1h));
+  EXPECT_EQ(notes(), "@10 @20 @30 @40");
+  EXPECT_EQ(loop.now(), 42ms);
+}
+
+TEST_P(Driving, StopEndsThisRunWithoutSleepingAndKeepsTheWork) {
+  for (const Way way : {Way::microtask, Way::task, Way::io, Way::timeout}) {
+    const Instant start = loop.now();
+    loop.set_timeout(note("timer"), 1s);
+    loop.schedule(way, [&] { common.stop(); });
+    EXPECT_EQ(run(), "") << way;
+    EXPECT_LT(loop.now() - start, 1s) << way;
+    EXPECT_EQ(run(), "timer") << way;
+  }
+}
+
+TEST_P(Driving, StatsCountWhatIsPendingAndHowLateTheLoopIs) {
+  for (const Way way : all_ways) loop.schedule(way, [] {});
+  common.resolve().then([] {});
+  loop.schedule(Way::microtask, [] {});
+  for (const Way way : clearable_ways) loop.clear(loop.schedule(way, [] {}));
+  loop.spend(8ms);
+  const Stats stats = loop.stats();
+  EXPECT_EQ(stats.ticks + stats.microtasks, 4U);
+  EXPECT_EQ(stats.tasks, 4U);
+  EXPECT_EQ(stats.timers, 1U);
+  EXPECT_EQ(stats.loop_delay, is(Variant::browser) ? 8ms : 7ms);
+}
+
+TEST_P(Driving, TrimFromAnyCallbackLosesNothing) {
+  for (const Way way : all_ways) {
+    for (int count = 0; count < 1000; ++count) {
+      loop.schedule(way, [&, count, counted = census.closure()] {
+        if (count % 333 == 0) loop.trim();
+        counted();
+      });
+    }
+  }
+  loop.run();
+  EXPECT_EQ(census.runs(), 7000);
+}
+
+}  // namespace
+}  // namespace tick::testing

@@ -1,0 +1,136 @@
+// What the two Node loops have beyond the shared contract.
+#include <tick/legacy_node_loop.hpp>
+#include <tick/node_loop.hpp>
+
+#include "support/typed_loop_test.hpp"
+
+namespace tick::testing {
+namespace {
+
+using Current = NodeLoop<RingQueue, VirtualClock>;
+using Legacy = LegacyNodeLoop<RingQueue, VirtualClock>;
+using Loops = ::testing::Types<Current, Legacy>;
+
+template <std::default_initializable Loop>
+class Node : public TypedLoopTest<Loop> {
+ protected:
+  static constexpr bool is_legacy = std::same_as<Loop, Legacy>;
+
+  std::function<void()> note_with_tick(const std::string& word) {
+    return [this, word] { this->write(word), this->loop.next_tick(this->note("tick")); };
+  }
+};
+TYPED_TEST_SUITE(Node, Loops, );
+
+TYPED_TEST(Node, TicksAndMicrotasksAlternateAsWholeQueues) {
+  auto& own = this->loop;
+  own.queue_microtask([&] { this->write("job1"), own.next_tick(this->note("tick3")); });
+  own.queue_microtask(this->note("job2"));
+  own.next_tick([&] { this->write("tick1"), own.next_tick(this->note("tick2")); });
+  EXPECT_EQ(this->run(), "tick1 tick2 job1 job2 tick3");
+}
+
+TYPED_TEST(Node, PhasesComeInOrderAndCloseRunsNewestFirst) {
+  auto& own = this->loop;
+  const auto note_phase = [&] { this->write(std::string(to_string(own.phase()))); };
+  own.queue_close(note_phase);
+  own.queue_close(this->note("newest"));
+  own.set_immediate(note_phase);
+  own.queue_io(note_phase);
+  own.set_timeout(note_phase);
+  own.next_tick(note_phase);
+  own.clock().advance(1ms);
+  EXPECT_EQ(this->run(), "main timers poll check newest close");
+}
+
+TYPED_TEST(Node, NestedImmediateWaitsATurn) {
+  auto& own = this->loop;
+  own.set_immediate([&] {
+    own.set_immediate(this->note("nested"));
+    own.queue_close(this->note("close"));
+  });
+  EXPECT_EQ(this->run(), "close nested");
+}
+
+TYPED_TEST(Node, OnlyCurrentNodeHasACheckpointBetweenTimersAndImmediates) {
+  const char* expected = this->is_legacy ? "a b tick tick" : "a tick b tick";
+  for (const char* word : {"a", "b"}) this->loop.set_timeout(this->note_with_tick(word));
+  EXPECT_EQ(this->run(), expected);
+  for (const char* word : {"a", "b"}) this->loop.set_immediate(this->note_with_tick(word));
+  EXPECT_EQ(this->run(), expected);
+}
+
+TYPED_TEST(Node, HandledThrowSkipsItsCheckpoint) {
+  auto& own = this->loop;
+  own.on_uncaught_exception(this->note_error());
+  own.queue_io([&] { own.next_tick(this->note("tick")), throw Boom(); });
+  own.queue_io(this->note("next"));
+  EXPECT_EQ(this->run(), "boom next tick");
+}
+
+TYPED_TEST(Node, UnreferencedWorkRunsOnlyWhileSomethingElseKeepsTheLoopAlive) {
+  auto& own = this->loop;
+  const TimerHandle distant = own.set_timeout(this->note_time("distant"), 50ms);
+  own.unref(distant);
+  own.unref(own.set_timeout(this->note_time("near"), 5ms));
+  own.unref(own.set_immediate(this->note("immediate")));
+  EXPECT_EQ(this->run(), "");
+  own.set_timeout(this->note_time("referenced"), 10ms);
+  EXPECT_EQ(this->run(), "immediate near@5 referenced@10");
+  own.ref(distant);
+  EXPECT_EQ(this->run(), "distant@50");
+}
+
+TYPED_TEST(Node, RefreshRestartsATimerAndRevivesOnlyARetainedOne) {
+  auto& own = this->loop;
+  const TimerHandle kept = own.set_timeout(this->note_time("kept"), 10ms);
+  const TimerHandle spent = own.set_timeout(this->note_time("spent"), 10ms);
+  own.retain(kept);
+  own.clock().advance(4ms);
+  own.refresh(kept);
+  EXPECT_EQ(this->run(), "spent@10 kept@14");
+  EXPECT_FALSE(own.pending(kept));
+  own.refresh(spent);
+  own.refresh(kept);
+  EXPECT_TRUE(own.pending(kept));
+  EXPECT_EQ(this->run(), "kept@24");
+  own.clear(kept);
+  own.refresh(kept);
+  EXPECT_EQ(this->run(), "");
+}
+
+TYPED_TEST(Node, IdleHookKeepsTheLoopTurningAndComesBeforePrepare) {
+  auto& own = this->loop;
+  own.on_prepare(this->note("prepare"));
+  EXPECT_EQ(this->run(), "");
+  int turns = 0;
+  HookHandle idle;
+  idle = own.on_idle([&] {
+    if (++turns == 2) own.clear(idle);
+    this->note_with_tick("idle")();
+  });
+  own.queue_io(this->note("io"));
+  EXPECT_EQ(this->run(), "idle tick prepare io idle tick prepare");
+}
+
+TYPED_TEST(Node, HookAddedByAHookWaitsATurn) {
+  auto& own = this->loop;
+  own.on_idle([&] { own.on_idle(this->note("added")); });
+  own.run_once();
+  EXPECT_EQ(this->notes(), "");
+  own.run_once();
+  EXPECT_EQ(this->notes(), "added");
+}
+
+TYPED_TEST(Node, HookThatThrowsCostsNoOtherHookItsCall) {
+  auto& own = this->loop;
+  own.on_idle([] { throw Boom(); });
+  own.on_idle(this->note("idle"));
+  own.on_prepare(this->note("prepare"));
+  EXPECT_THROW(own.run_once(), Boom);
+  own.run_once();
+  EXPECT_EQ(this->notes(), "idle prepare");
+}
+
+}  // namespace
+}  // namespace tick::testing

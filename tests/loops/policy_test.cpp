@@ -1,0 +1,75 @@
+// The template arguments that are not the queue: delay policies and observers.
+#include <cmath>
+
+#include <tick/browser_loop.hpp>
+#include <tick/legacy_node_loop.hpp>
+#include <tick/node_loop.hpp>
+
+#include "support/typed_loop_test.hpp"
+
+namespace tick::testing {
+namespace {
+
+/// The times at which nine zero timeouts run, each set by the one before.
+template <std::default_initializable Loop>
+std::string nested_zero_timeouts() {
+  Loop loop;
+  Notes times;
+  int left = 9;
+  const std::function<void()> link = [&] {
+    times.write(std::to_string(loop.clock().now() / 1ms));
+    if (--left > 0) loop.set_timeout(link);
+  };
+  loop.set_timeout(link);
+  loop.run();
+  return times.notes();
+}
+
+TEST(DelayPolicy, EachLoopDefaultsToItsRuntimes) {
+  EXPECT_EQ((nested_zero_timeouts<NodeLoop<RingQueue, VirtualClock>>()), "1 2 3 4 5 6 7 8 9");
+  EXPECT_EQ((nested_zero_timeouts<LegacyNodeLoop<RingQueue, VirtualClock>>()), "1 2 3 4 5 6 7 8 9");
+  EXPECT_EQ((nested_zero_timeouts<BrowserLoop<RingQueue, VirtualClock>>()), "0 0 0 0 0 0 4 8 12");
+}
+
+TEST(DelayPolicy, AnyFitsAnyLoop) {
+  EXPECT_EQ((nested_zero_timeouts<NodeLoop<RingQueue, VirtualClock, HtmlDelay>>()),
+            "0 0 0 0 0 0 4 8 12");
+  EXPECT_EQ((nested_zero_timeouts<LegacyNodeLoop<RingQueue, VirtualClock, NoMinimumDelay>>()),
+            "0 0 0 0 0 0 0 0 0");
+  EXPECT_EQ((nested_zero_timeouts<BrowserLoop<RingQueue, VirtualClock, FlatDelay>>()),
+            "4 8 12 16 20 24 28 32 36");
+}
+
+TEST(DelayPolicy, RoundsAndBounds) {
+  EXPECT_EQ(NodeDelay::apply(2.9, 7), 2U);
+  EXPECT_EQ(LegacyNodeDelay::apply(2.1, 7), 3U);
+  EXPECT_EQ(HtmlDelay::apply(2.9, 5), 2U);
+  EXPECT_EQ(HtmlDelay::apply(2.9, 6), 4U);
+  EXPECT_EQ(HtmlDelay::apply(9, 6), 9U);
+  EXPECT_EQ(HtmlDelay::apply(-0x1p32 + 3, 0), 3U);
+  EXPECT_EQ(NoMinimumDelay::apply(std::nan(""), 0), 0U);
+  EXPECT_EQ(FlatDelay::apply(-1, 0), 4U);
+  EXPECT_EQ(FlatDelay::apply(1e300, 0), longest_delay_ms);
+}
+
+struct Recorder : Notes {
+  void on_turn() { write("turn"); }
+  void on_phase(Phase phase) { write(std::string(to_string(phase))); }
+  void on_job(PromiseId job) { write(job == expected ? "job" : "stranger"); }
+  PromiseId expected = nullptr;
+};
+
+TEST(Observer, IsToldOfEachTurnPhaseAndJobBeforeItRuns) {
+  NodeLoop<RingQueue, VirtualClock, NodeDelay, LaneInbox, Recorder> loop;
+  Recorder& recorder = loop.observer();
+  const Promise<void> derived = loop.resolve().then(recorder.note("then"));
+  recorder.expected = derived.id();
+  loop.for_each_pending_job([&](PromiseId job) { recorder.on_job(job); });
+  EXPECT_EQ(recorder.notes(), "job");
+  loop.set_immediate(recorder.note("immediate"));
+  loop.run();
+  EXPECT_EQ(recorder.notes(), "job then timers turn poll check immediate close timers");
+}
+
+}  // namespace
+}  // namespace tick::testing
