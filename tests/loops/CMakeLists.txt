@@ -1,6 +1,7 @@
 add_library(test_system OBJECT support/system.cpp)
 target_include_directories(test_system PUBLIC .)
-target_compile_definitions(test_system PUBLIC TICK_SANITIZED=$<BOOL:${TICK_SANITIZE}>)
+string(COMPARE NOTEQUAL "${TICK_SANITIZE}" "" sanitized)
+target_compile_definitions(test_system PUBLIC TICK_SANITIZED=${sanitized})
 tick_test_settings(test_system)
 
 add_library(every_loop OBJECT support/real_time_loops.cpp support/virtual_time_loops.cpp)

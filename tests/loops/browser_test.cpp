@@ -143,6 +143,14 @@ TEST_F(Browser, RejectionHandledBeforeItsReportIsNotReported) {
   EXPECT_EQ(run(), "caught lost");
 }
 
+TEST_F(Browser, EqualDeadlinesRunInTheOrderSet) {
+  for (const auto delay : {9ms, 6ms, 3ms}) {
+    loop.set_timeout(note_time(std::to_string(delay.count())), delay);
+    loop.clock().advance(3ms);
+  }
+  EXPECT_EQ(run(), "9@9 6@9 3@9");
+}
+
 TEST_F(Browser, IntervalIsClampedLikeNestedTimeoutsAndAMessageResetsTheLevel) {
   TimerHandle interval;
   int runs = 0;

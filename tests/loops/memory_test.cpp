@@ -67,8 +67,9 @@ TEST_P(Memory, IsGivenBackUnaskedAfterABurst) {
   }
   ASSERT_GT(heap::live_bytes() - before, 16 * mebibyte);
   loop.run();
-  // Each of the two rings that were used keeps the 2 MiB segment that it stands in.
-  EXPECT_LT(heap::live_bytes() - before, (GetParam().name.ends_with("ring") ? 5 : 1) * mebibyte);
+  // Each of the two rings that were used keeps the segment it stands in: 2 MiB, and as much
+  // again that malloc may set aside to align it.
+  EXPECT_LT(heap::live_bytes() - before, (GetParam().name.ends_with("ring") ? 9 : 1) * mebibyte);
 }
 
 /// Makes calls of every kind, and counts those that were accepted and those that ran.

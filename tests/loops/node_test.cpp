@@ -60,6 +60,21 @@ TYPED_TEST(Node, OnlyCurrentNodeHasACheckpointBetweenTimersAndImmediates) {
   EXPECT_EQ(this->run(), expected);
 }
 
+TYPED_TEST(Node, CheckpointFallsBetweenTimersOfDifferentDelays) {
+  this->loop.set_timeout(this->note_with_tick("a"), 1ms);
+  this->loop.set_timeout(this->note_with_tick("b"), 2ms);
+  this->loop.clock().advance(5ms);
+  EXPECT_EQ(this->run(), "a tick b tick");
+}
+
+TYPED_TEST(Node, OnlyNode10TakesATurnWithoutSleepingToCloseAnAlarm) {
+  auto& own = this->loop;
+  own.set_timeout([] {}, 5ms);
+  own.clear(own.set_timeout([] {}, 9ms));
+  own.run_once();
+  EXPECT_EQ(own.clock().now(), this->is_legacy ? 0ms : 5ms);
+}
+
 TYPED_TEST(Node, HandledThrowSkipsItsCheckpoint) {
   auto& own = this->loop;
   own.on_uncaught_exception(this->note_error());

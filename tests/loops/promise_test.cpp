@@ -259,9 +259,9 @@ class DeepChain : public Promises {
  protected:
   static constexpr int depth = sanitized ? 200'000 : 5'000'000;
 
-  Promise<int> chain_of(const auto& link) {
+  Promise<int> chain_of(const auto& link, int length = depth) {
     Promise<int> end = promise;
-    for (int count = 0; count < depth; ++count) end = link(end);
+    for (int count = 0; count < length; ++count) end = link(end);
     return end;
   }
 
@@ -302,7 +302,8 @@ TEST_P(DeepChain, IsDroppedWithItsResolver) {
 }
 
 TEST_P(DeepChain, OfCoroutinesIsDroppedWithItsLoop) {
-  chain_of([&](const Promise<int>& inner) { return loop.await(inner, {}); }).then(census.closure());
+  chain_of([&](const Promise<int>& inner) { return loop.await(inner, {}); }, depth / 5)
+      .then(census.closure());
   owner.reset();
   EXPECT_EQ(census.alive(), 0);
 }

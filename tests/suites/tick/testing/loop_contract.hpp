@@ -116,6 +116,13 @@ TEST_P(LoopContract, Rule4TimerCountsFromItsCall) {
   EXPECT_EQ(run(), "first@10 second@19");
 }
 
+TEST_P(LoopContract, Rule4TimerDoesNotRideAlongWithOneDueJustBefore) {
+  loop.set_timeout(note_time("first"), 10ms);
+  loop.spend(1ms);
+  loop.set_timeout(note_time("second"), 10ms);
+  EXPECT_EQ(run(), "first@10 second@11");
+}
+
 TEST_P(LoopContract, Rule4ManyDelaysRunAtTheirDeadlines) {
   int on_time = 0;
   for (int count = 0; count < 1000; ++count) {
@@ -180,6 +187,7 @@ TEST_P(LoopContract, Rule6IntervalNeverMakesUpMissedRuns) {
   interval = loop.set_interval(callback, 10ms);
   loop.run();
   ASSERT_EQ(times.size(), 4U);
+  EXPECT_EQ(times[1], is(Variant::browser) ? 75ms : 66ms);
   EXPECT_EQ(times[2] - times[1], 10ms);
   EXPECT_EQ(times[3] - times[2], 10ms);
 }
