@@ -8,3 +8,5 @@ set_tests_properties(example.echo_server PROPERTIES TIMEOUT 60
 
 include(${PROJECT_SOURCE_DIR}/cmake/DocExamples.cmake)
 tick_test_examples_in(${PROJECT_SOURCE_DIR}/docs/library.md)
+
+add_subdirectory(puzzles)
