@@ -29,11 +29,19 @@ inline void add_compare(CLI::App& app, int& exit_status) {
       ->check(CLI::Range(4, 1000))
       ->capture_default_str()
       ->group(group);
-  command.add_option("--min-time", options->min_time_seconds, "The length of one repetition")
+  command
+      .add_option("--repetitions", options->sampling.repetitions,
+                  "In each process; the fastest counts")
+      ->check(CLI::Range(1, 1000))
+      ->capture_default_str()
+      ->group(group);
+  command
+      .add_option("--min-time", options->sampling.min_time_seconds, "The length of one repetition")
       ->type_name("SECONDS")
       ->capture_default_str()
       ->group(group);
-  command.add_option("--timeout", options->time_limit_seconds, "The limit for one process")
+  command
+      .add_option("--timeout", options->sampling.time_limit_seconds, "The limit for one process")
       ->type_name("SECONDS")
       ->capture_default_str()
       ->group(group);

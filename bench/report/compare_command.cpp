@@ -32,8 +32,7 @@ void check_range(std::string_view flag, double value, double lowest, double high
 std::array<Contender, 2> open_both(const CompareOptions& options) {
   const auto matches = name_filter(options.filter);
   const auto open = [&](const std::string& path) {
-    Contender contender =
-        open_executable(path, {options.min_time_seconds, options.time_limit_seconds});
+    Contender contender = open_executable(path, options.sampling);
     std::erase_if(contender.benchmarks, std::not_fn(matches));
     return contender;
   };
@@ -161,8 +160,8 @@ int self_check(CompareOptions options, const std::string& format) {
 
 int compare_command(const CompareOptions& options) {
   check_range("--threshold", options.threshold_percent, 0, 1000);
-  check_range("--min-time", options.min_time_seconds, 1e-6, 3600);
-  check_range("--timeout", options.time_limit_seconds, 0.01, 86400);
+  check_range("--min-time", options.sampling.min_time_seconds, 1e-6, 3600);
+  check_range("--timeout", options.sampling.time_limit_seconds, 0.01, 86400);
   const std::string format =
       prepare_output(options.output, std::array{options.before, options.after});
   if (format == "svg")

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <unordered_map>
 
 #include "report/suite.hpp"
@@ -25,6 +26,7 @@ constexpr std::array<Metric, 9> kCounters = {
      {"allocs_per_op", "allocations", Unit::count, 0.01},
      {"allocs_per_iter", "allocations", Unit::count, 0.01}}};
 
+constexpr std::size_t kFewestControls = 10;
 constexpr double kSignificance = 0.05;
 // Interleaved runs repeat whatever looks changed, so they can afford to ask for more.
 constexpr double kInterleavedSignificance = 0.01;
@@ -97,6 +99,50 @@ Outcome judge(const Benchmark* before, const Benchmark* after, const Comparison&
   return outcome;
 }
 
+// A peer of the same version on both sides is the same code, so any change in it is the machine's.
+bool is_control(const Outcome& outcome, const ResultFile& before, const ResultFile& after) {
+  const std::string_view subject = subject_in(outcome.name);
+  const std::string key = "version_" + std::string(subject.substr(0, subject.find('.')));
+  return before.context.contains(key) && before.context_value(key) == after.context_value(key);
+}
+
+/// The factor that nine in ten of the controls moved by at most, for each metric with enough of
+/// them.
+std::map<const Metric*, double> measure_drift(const Comparison& comparison,
+                                              const ResultFile& before, const ResultFile& after) {
+  std::map<const Metric*, std::vector<double>> moves;
+  for (const Outcome& outcome : comparison.outcomes) {
+    if (!is_control(outcome, before, after)) continue;
+    for (const Change& change : outcome.changes) {
+      if (change.ratio) moves[change.metric].push_back(std::max(*change.ratio, 1 / *change.ratio));
+    }
+  }
+  std::map<const Metric*, double> drift;
+  for (auto& [metric, factors] : moves) {
+    if (factors.size() < kFewestControls) continue;
+    std::ranges::sort(factors);
+    drift[metric] = factors[(factors.size() - 1) * 9 / 10];
+  }
+  return drift;
+}
+
+// Dividing the drift out was tried too, and left most false alarms: noise falls unevenly.
+void withhold_within_drift(Comparison& comparison, const std::map<const Metric*, double>& drift) {
+  if (drift.contains(&kTime)) comparison.drift = drift.at(&kTime);
+  for (Outcome& outcome : comparison.outcomes) {
+    for (Change& change : outcome.changes) {
+      if (change.verdict == Verdict::same || !change.interval) continue;
+      const bool is_time = change.metric->unit == Unit::nanoseconds;
+      const double factor = drift.contains(change.metric) ? drift.at(change.metric)
+                            : is_time                     ? comparison.drift.value_or(1)
+                                                          : 1;
+      if (change.interval->low > factor || change.interval->high < 1 / factor) continue;
+      change.verdict = Verdict::unconfirmed;
+      outcome.verdict = overall(outcome.changes);
+    }
+  }
+}
+
 double severity(const Outcome& outcome) {
   double worst = 0;
   for (const Change& change : outcome.changes) {
@@ -146,6 +192,8 @@ Comparison compare(const ResultFile& before, const ResultFile& after, Rule rule)
     if (!unmatched.contains(benchmark.name)) continue;
     outcomes.push_back(judge(nullptr, &benchmark, comparison));
   }
+  if (!rule.interleaved)
+    withhold_within_drift(comparison, measure_drift(comparison, before, after));
   std::ranges::stable_sort(outcomes, {}, [](const Outcome& outcome) {
     return std::pair(outcome.verdict, -severity(outcome));
   });

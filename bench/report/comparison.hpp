@@ -64,6 +64,8 @@ struct Comparison {
   std::vector<Outcome> outcomes;  ///< Worst first.
   std::optional<double> geometric_mean;
   std::size_t mean_count = 0;
+  /// How far unchanged peers moved between two files, as a factor. A verdict must go beyond it.
+  std::optional<double> drift;
 
   std::size_t count(Verdict verdict) const;
   /// A confirmed regression or a new failure.

@@ -13,6 +13,7 @@ namespace tickbench {
 namespace {
 
 constexpr std::size_t kMostNamesInCommand = 20;
+constexpr std::size_t kRowsOnAScreen = 30;
 constexpr double kBusyExcess = 1.05;
 
 std::string format_value(double value, const Metric& metric) {
@@ -56,6 +57,13 @@ Section conclusion(const Comparison& comparison, const std::array<ResultFile, 2>
                         format_change(comparison.geometric_mean),
                         format_amount(comparison.mean_count, "common benchmark"))
           : "No benchmark has a time on both sides, so nothing was compared.");
+  if (comparison.drift > 1 + comparison.rule.threshold) {
+    section.notes.emplace_back(
+        fmt::format("Unchanged peers moved by up to {:.0f}% between these runs (nine in ten of "
+                    "them), so only a larger change can be confirmed.",
+                    (*comparison.drift - 1) * 100),
+        Tone::warning);
+  }
   for (std::string& difference : context_differences(sides[0], sides[1])) {
     section.notes.emplace_back(std::move(difference), Tone::warning);
   }
@@ -188,6 +196,11 @@ Document comparison_document(const Comparison& comparison, const std::array<Resu
   document.add(left_out(comparison, false));
   document.add(next_step(comparison, sides));
   document.add(busy_warning(sides));
+  if (comparison.outcomes.size() > kRowsOnAScreen) {
+    Section recap("recap", "");
+    recap.notes.push_back(document.sections().front().notes.front());
+    document.add(std::move(recap));
+  }
   return document;
 }
 

@@ -22,7 +22,6 @@ namespace {
 namespace fs = std::filesystem;
 using End = ProcessResult::End;
 
-constexpr int kRepetitions = 7;
 constexpr Seconds kListingLimit{30};
 
 // Noise only ever adds time, so the fastest of several short repetitions is the steadiest figure.
@@ -107,7 +106,7 @@ class Executable {
     const std::string filter = exact_filter(names);
     if (is_tickbench_) return {"run", "--processes", "1", "--filter", filter, "--out", out};
     return {"--benchmark_filter=" + filter, "--benchmark_out=" + out, "--benchmark_out_format=json",
-            fmt::format("--benchmark_repetitions={}", kRepetitions),
+            fmt::format("--benchmark_repetitions={}", options_.repetitions),
             fmt::format("--benchmark_min_time={:f}", options_.min_time_seconds)};
   }
 

@@ -4,14 +4,10 @@
 #include <span>
 #include <string>
 
+#include "report/commands.hpp"
 #include "report/interleave.hpp"
 
 namespace tickbench {
-
-struct SamplingOptions {
-  double min_time_seconds = 0.001;
-  double time_limit_seconds = 300;
-};
 
 /// Whether this is a program or script to run. Result files on some mounts have the executable bit.
 bool is_program(const std::string& path);

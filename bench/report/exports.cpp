@@ -127,6 +127,7 @@ std::string comparison_json(const Comparison& comparison, std::span<const Result
   }
   return writer.finish({{"regressed", comparison.regressed()},
                         {"geometric_mean", or_null(comparison.geometric_mean)},
+                        {"drift", or_null(comparison.drift)},
                         {"threshold", comparison.rule.threshold},
                         {"interleaved", comparison.rule.interleaved},
                         {"differences", context_differences(sides[0], sides[1])},

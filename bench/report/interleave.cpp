@@ -33,6 +33,7 @@ class Side {
     if (names.empty()) return true;
     std::optional<ResultFile> result = contender_.sample(names);
     if (!result) return false;
+    result->context.erase("mhz_per_cpu");  // It wanders, and would pass for another machine.
     file.context.merge(result->context);
     for (const Benchmark& benchmark : result->benchmarks) add(benchmark);
     return true;

@@ -23,9 +23,9 @@ using namespace std::string_view_literals;
 void blank_non_finite_numbers(std::string& text) {
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (text[at] == '"') at = end_of_string(text, at);
-    if (text[at] != ':') continue;
+    if (text[at] != ':' && text[at] != ',' && text[at] != '[') continue;
     std::size_t start = at + 1;
-    while (text[start] == ' ' || text[start] == '\t') ++start;
+    while (text[start] > '\0' && text[start] <= ' ') ++start;
     const std::size_t word = start + (text[start] == '-' ? 1 : 0);
     for (const std::string_view spelling : {"infinity"sv, "inf"sv, "nan(ind)"sv, "nan"sv}) {
       if (text[word] < 'A' || strncasecmp(&text[word], spelling.data(), spelling.size()) != 0) {

@@ -130,6 +130,8 @@ const std::pair<const double, Contest>& Workload::headline() const {
   });
 }
 
+std::string_view subject_in(std::string_view name) { return split(name).value_or(Name{}).subject; }
+
 bool is_suite(const ResultFile& file) {
   return file.context.contains("tickbench_format") ||
          std::ranges::any_of(file.benchmarks, [](const Benchmark& benchmark) {

@@ -82,6 +82,9 @@ struct Suite {
   std::vector<const Benchmark*> others;  ///< Measured, but not named like ours.
 };
 
+/// The middle of `workload/subject/size`; empty for any other name.
+std::string_view subject_in(std::string_view name);
+
 /// Whether tickbench's naming and counters apply to this file.
 bool is_suite(const ResultFile& file);
 

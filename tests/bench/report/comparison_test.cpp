@@ -90,6 +90,23 @@ TEST(Verdicts, OnlyRowsTimedOnBothSidesEnterTheMean) {
   EXPECT_TRUE(comparison.regressed());
 }
 
+TEST(Verdicts, AChangeThatUnchangedPeersShareIsDrift) {
+  const auto file = [](const std::vector<double>& peers, const std::vector<double>& ours,
+                       const std::string& version) {
+    std::vector rows = {processes("w/tick.node.ring/1", ours)};
+    for (int size = 1; size <= 10; ++size)
+      rows.push_back(processes(fmt::format("w/libuv/{}", size), peers));
+    return results(rows, R"("version_libuv": ")" + version + '"');
+  };
+  const auto slower = [&](const ResultFile& after) {
+    return compare(file(kUsual, kUsual, "1"), after, {}).count(Verdict::slower);
+  };
+  EXPECT_EQ(slower(file(kFifthSlower, kFifthSlower, "1")), 0U);
+  EXPECT_EQ(slower(file(kUsual, kFifthSlower, "1")), 1U);
+  EXPECT_EQ(slower(file(kFifthSlower, {200, 201, 202, 203, 204}, "1")), 1U);
+  EXPECT_EQ(slower(file(kFifthSlower, kFifthSlower, "2")), 11U);
+}
+
 TEST(Verdicts, AnOldFailureIsNoRegression) {
   const auto file = results({row("a", 0, R"("error_occurred": true)")});
   EXPECT_FALSE(compare(file, file, {}).regressed());

@@ -84,8 +84,8 @@ TEST(Reading, JoinedRunsAreSeparateProcessesWhateverTheirIndexes) {
 }
 
 TEST(Reading, NonFiniteCountersAreReadAndStringsAreLeftAlone) {
-  const auto file =
-      results({row("x: nan", 1, R"("a": NaN, "b":-nan, "c": -Infinity, "d": inf, "e": 7)")});
+  const auto file = results({row(
+      "x: nan", 1, R"("a": NaN, "b":-nan, "c": -Infinity, "d": inf, "e": 7, "f": [NaN,  inf])")});
   EXPECT_EQ(file.benchmarks[0].name, "x: nan");
   EXPECT_EQ(file.benchmarks[0].counters.size(), 5U);
   EXPECT_EQ(file.benchmarks[0].counter("c"), std::nullopt);
