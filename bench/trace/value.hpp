@@ -26,6 +26,7 @@ class Value {
   /// The text must outlive the value.
   explicit Value(std::string_view text) : text_(text) {}
   /// The reason for a rejection.
+  // NOLINTNEXTLINE(bugprone-throw-keyword-missing): it is kept to be printed.
   explicit Value(std::exception_ptr error) : text_(""), error_(std::move(error)) {}
   /// The results of `all` and `allSettled`.
   explicit Value(std::vector<Value> items);
