@@ -14,12 +14,12 @@ constexpr double kNoisySpread = 0.1;
 constexpr std::size_t kMostSizeColumns = 12;
 constexpr double kClampedDelayNs = 3.5e6;
 
-template <std::invocable<double, const Contest&, const Entry&> Visit>
+template <std::invocable<double, const Contest&, const Contestant&> Visit>
 void for_each_ranked(const Workload& workload, Visit visit) {
   for (const auto& [size, contest] : workload.by_size) {
-    std::vector<Entry> ranked = contest.entries;
-    std::ranges::stable_sort(ranked, {}, &Entry::figure);
-    for (const Entry& entry : ranked) visit(size, contest, entry);
+    std::vector<Contestant> ranked = contest.entries;
+    std::ranges::stable_sort(ranked, {}, &Contestant::figure);
+    for (const Contestant& entry : ranked) visit(size, contest, entry);
   }
 }
 
@@ -30,7 +30,7 @@ Tone tone_of(std::optional<double> spread) {
 void add_label_notes(Section& section, const Workload& workload) {
   std::map<std::string, std::map<std::string, std::string>> sizes_by_label_and_subject;
   for (const auto& [size, contest] : workload.by_size) {
-    for (const Entry& entry : contest.entries) {
+    for (const Contestant& entry : contest.entries) {
       if (entry.benchmark->label.empty()) continue;
       std::string& sizes = sizes_by_label_and_subject[entry.benchmark->label][entry.subject];
       if (!entry.is_weaker()) sizes += (sizes.empty() ? " at " : " and ") + format_count(size);
@@ -49,19 +49,19 @@ Section throughput_by_size(const Workload& workload) {
   Section section("details", workload.name + ": ns per operation, spread, speed over the best peer",
                   "lr", {"subject \\ size"});
   std::map<std::string, std::size_t> row_of;
-  const auto row_for = [&](const Entry& entry) -> Row& {
+  const auto row_for = [&](const Contestant& entry) -> Row& {
     const auto [found, is_new] = row_of.try_emplace(entry.subject, section.rows.size());
     return is_new ? section.rows.emplace_back(Row{marked_subject(entry)})
                   : section.rows[found->second];
   };
-  std::vector<Entry> ranked = workload.headline().second.entries;
-  std::ranges::stable_sort(ranked, {}, &Entry::figure);
+  std::vector<Contestant> ranked = workload.headline().second.entries;
+  std::ranges::stable_sort(ranked, {}, &Contestant::figure);
   std::ranges::for_each(ranked, row_for);
 
   for (const auto& [size, contest] : workload.by_size) {
     section.columns.emplace_back(format_count(size));
-    const Entry* rival = contest.rival();
-    for (const Entry& entry : contest.entries) {
+    const Contestant* rival = contest.rival();
+    for (const Contestant& entry : contest.entries) {
       std::string text = format_number(entry.figure);
       if (entry.spread) text += fmt::format(" {:>4}", format_spread(entry.spread));
       if (rival) text += fmt::format(" {:>5}", format_ratio(advantage(&entry, rival)));
@@ -77,7 +77,7 @@ Section figure_list(const Workload& workload) {
   const bool is_memory = workload.kind == Kind::memory;
   Section section("details", workload.name, "lr",
                   {"subject", "size", is_memory ? "bytes" : "ns/op", "spread", "allocations/op"});
-  for_each_ranked(workload, [&](double size, const Contest&, const Entry& entry) {
+  for_each_ranked(workload, [&](double size, const Contest&, const Contestant& entry) {
     section.rows.push_back({marked_subject(entry),
                             format_count(size),
                             is_memory ? format_bytes(entry.figure) : format_number(entry.figure),
@@ -91,7 +91,7 @@ Section percentiles(const Workload& workload) {
   Section section("details", workload.name, "lr",
                   {"subject", workload.kind == Kind::load ? "load %" : "size", "per second", "p50",
                    "spread", "p99", "p99.9", "max", "clock", "early", "CPU %"});
-  for_each_ranked(workload, [&](double size, const Contest&, const Entry& entry) {
+  for_each_ranked(workload, [&](double size, const Contest&, const Contestant& entry) {
     const Benchmark& row = *entry.benchmark;
     section.rows.push_back({marked_subject(entry),
                             format_count(size),
@@ -111,9 +111,9 @@ Section percentiles(const Workload& workload) {
 Section clamp(const Workload& workload) {
   Section section("clamp", "What the 4 ms clamp costs (" + workload.name + ")", "lr",
                   {"subject", "first delay", "last delay", "4 ms from", "timers/s", "slowdown"});
-  const Entry* fastest = nullptr;
+  const Contestant* fastest = nullptr;
   double fastest_size = -1;
-  for_each_ranked(workload, [&](double size, const Contest& contest, const Entry& entry) {
+  for_each_ranked(workload, [&](double size, const Contest& contest, const Contestant& entry) {
     if (std::exchange(fastest_size, size) != size) fastest = contest.find(entry.subject);
     const std::vector<double> delays = nesting_delays(*entry.benchmark);
     const auto unclamped = std::find_if(delays.rbegin(), delays.rend(),
@@ -154,7 +154,7 @@ Section plain_list(const std::vector<const Benchmark*>& benchmarks) {
 
 }  // namespace
 
-std::string marked_subject(const Entry& entry) {
+std::string marked_subject(const Contestant& entry) {
   return entry.is_weaker() ? entry.subject + "*" : entry.subject;
 }
 

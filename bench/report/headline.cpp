@@ -30,7 +30,7 @@ std::string text(double x, int y, std::string_view classes, std::string_view wor
                      escape_html(escape_terminal(words)));
 }
 
-std::string bar(int y, const Entry& entry, double longest) {
+std::string bar(int y, const Contestant& entry, double longest) {
   const double width = std::max(1.0, kBarWidth * entry.figure / longest);
   const std::string name = entry.is_ours() ? "" : " " + entry.subject;
   return fmt::format(
@@ -47,8 +47,8 @@ std::string headline_svg(const ResultFile& file) {
   std::size_t shown = 0;
   for (const Workload& workload : arrange(file).workloads) {
     const auto& [size, contest] = workload.headline();
-    const Entry* ours = contest.find(kDefaultSubject);
-    const Entry* rival = contest.rival();
+    const Contestant* ours = contest.find(kDefaultSubject);
+    const Contestant* rival = contest.rival();
     const auto ratio = advantage(ours, rival);
     if (workload.kind != Kind::throughput || !ratio) continue;
     const double longest = std::max(ours->figure, rival->figure);

@@ -43,7 +43,7 @@ Json describe(const Document& document) {
   return list;
 }
 
-Json describe(const Entry& entry, Kind kind) {
+Json describe(const Contestant& entry, Kind kind) {
   Json item;
   item["subject"] = entry.subject;
   item["figure"] = entry.figure;
@@ -65,9 +65,9 @@ Json describe(const Workload& workload) {
   for (const auto& [size, contest] : workload.by_size) {
     Json& sized = item["contests"].emplace_back();
     sized["size"] = size;
-    if (const Entry* pick = contest.pick()) sized["pick"] = pick->subject;
-    if (const Entry* rival = contest.rival()) sized["rival"] = rival->subject;
-    for (const Entry& entry : contest.entries) {
+    if (const Contestant* pick = contest.pick()) sized["pick"] = pick->subject;
+    if (const Contestant* rival = contest.rival()) sized["rival"] = rival->subject;
+    for (const Contestant& entry : contest.entries) {
       sized["entries"].push_back(describe(entry, workload.kind));
     }
   }

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <utility>
@@ -19,6 +20,9 @@ constexpr double kUsualSpeedTarget = 2;
 // Below this many timers, waiting for the deadline outweighs the timers, and being ahead will do.
 constexpr double kTimerFireFullTargetFrom = 10'000;
 constexpr double kOtherLoopsWithin = 1.5;
+// The first is never warm, and the combinators take their promises in a std::vector.
+constexpr std::array<std::string_view, 5> kWorkloadsThatAllocate = {
+    "first_use", "promise_all", "promise_all_settled", "promise_any", "promise_race"};
 
 const std::map<std::string_view, double> kByteTargets = {
     {"memory_task", 25}, {"memory_timer", 56}, {"memory_then", 64}, {"memory_kept", 16e6}};
@@ -148,7 +152,7 @@ class Scoreboard {
 
   void score_loop(const Workload& workload, std::string_view loop) {
     for (const auto& [size, contest] : workload.by_size) {
-      const Entry* other = contest.find(fmt::format("tick.{}.ring", loop));
+      const Contestant* other = contest.find(fmt::format("tick.{}.ring", loop));
       if (const auto ratio = advantage(contest.find(kDefaultSubject), other)) {
         loop_grid_.add(fmt::format("{}, {}", workload.name, loop),
                        fmt::format("{}x", kOtherLoopsWithin), size,
@@ -158,9 +162,9 @@ class Scoreboard {
   }
 
   void score_allocations(const Workload& workload) {
-    if (workload.name == "first_use") return;  // Never warm.
+    if (std::ranges::count(kWorkloadsThatAllocate, workload.name) > 0) return;
     for (const auto& [size, contest] : workload.by_size) {
-      const Entry* ours = contest.find(kDefaultSubject);
+      const Contestant* ours = contest.find(kDefaultSubject);
       const auto count = ours ? ours->benchmark->counter("allocs_per_op") : std::nullopt;
       if (!count) continue;
       const Cell result = allocations_.judge(*count == 0, format_number(count));
@@ -175,7 +179,7 @@ class Scoreboard {
   }
 
   void score_memory(const std::string& name, double size, const Contest& contest) {
-    const Entry* ours = contest.find(kDefaultSubject);
+    const Contestant* ours = contest.find(kDefaultSubject);
     const auto target = kByteTargets.find(name);
     if (ours == nullptr || target == kByteTargets.end()) return;
     add_other(name, size, "at most " + format_bytes(target->second), format_bytes(ours->figure),
@@ -183,18 +187,18 @@ class Scoreboard {
   }
 
   void score_timers(const std::string& name, double size, const Contest& contest) {
-    const Entry* ours = contest.find(kDefaultSubject);
+    const Contestant* ours = contest.find(kDefaultSubject);
     if (ours != nullptr && ours->benchmark->counter("early")) {
       double early = 0;  // Summed: a median would hide one bad process.
       for (const Reading& count : ours->benchmark->counters.at("early")) early += count.value;
       add_other(name, size, "no early timer", format_count(early), early == 0);
     }
     if (name != "timer_lateness") return;
-    if (const Entry* asio = contest.find("asio"); ours && asio) {
+    if (const Contestant* asio = contest.find("asio"); ours && asio) {
       add_other(name, size, "p50 within 10% of Asio's " + format_time(asio->figure),
                 format_time(ours->figure), ours->figure <= asio->figure * kLevelWithin);
     }
-    const Entry* spinning = contest.best([](const Entry& entry) {
+    const Contestant* spinning = contest.best([](const Contestant& entry) {
       return entry.is_ours() && entry.subject.find("spin") != std::string::npos;
     });
     if (spinning == nullptr) return;
@@ -203,18 +207,18 @@ class Scoreboard {
   }
 
   void score_cross_thread(const std::string& name, double size, const Contest& contest) {
-    const Entry* ours = contest.find(kDefaultSubject);
+    const Contestant* ours = contest.find(kDefaultSubject);
     if (ours == nullptr) return;
     for (const std::string percentile : {"p50", "p99"}) {
-      const auto time = [&](const Entry& entry) {
+      const auto time = [&](const Contestant& entry) {
         return entry.benchmark->counter(percentile + "_ns").value_or(INFINITY);
       };
-      const auto describe = [&](const Entry& entry) {
+      const auto describe = [&](const Contestant& entry) {
         const auto cpu = entry.benchmark->counter("cpu_percent");
         return format_time(time(entry)) + (cpu ? " at " + format_count(cpu) + "% CPU" : "");
       };
-      const Entry* rival = nullptr;
-      for (const Entry& entry : contest.entries) {
+      const Contestant* rival = nullptr;
+      for (const Contestant& entry : contest.entries) {
         if (entry.is_rival() && time(entry) < (rival ? time(*rival) : INFINITY)) rival = &entry;
       }
       if (rival == nullptr || !std::isfinite(time(*ours))) continue;

@@ -41,6 +41,6 @@ Cell advantage_cell(std::optional<double> ratio, const char* better = "faster",
                     const char* worse = "slower");
 
 /// The subject's name, starred if it promises less.
-std::string marked_subject(const Entry& entry);
+std::string marked_subject(const Contestant& entry);
 
 }  // namespace tickbench

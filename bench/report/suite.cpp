@@ -81,7 +81,7 @@ Measure measure(const Benchmark& benchmark) {
 
 }  // namespace
 
-std::string_view Entry::loop() const {
+std::string_view Contestant::loop() const {
   for (const std::string_view loop : {"tick.node.", "tick.legacy.", "tick.browser."}) {
     if (!subject.starts_with(loop)) continue;
     const std::string_view rest = std::string_view(subject).substr(loop.size());
@@ -92,19 +92,19 @@ std::string_view Entry::loop() const {
   return "";
 }
 
-std::string_view Entry::queue() const {
+std::string_view Contestant::queue() const {
   return loop().empty() ? "" : std::string_view(subject).substr(subject.rfind('.') + 1);
 }
 
-const Entry* Contest::find(std::string_view subject) const {
-  const auto found = std::ranges::find(entries, subject, &Entry::subject);
+const Contestant* Contest::find(std::string_view subject) const {
+  const auto found = std::ranges::find(entries, subject, &Contestant::subject);
   return found == entries.end() ? nullptr : &*found;
 }
 
-const Entry* Contest::pick() const {
-  const Entry* leader = best([](const Entry& entry) { return !entry.loop().empty(); });
-  if (leader == nullptr) return best(&Entry::is_ours);
-  const Entry* usual = find(kDefaultSubject);
+const Contestant* Contest::pick() const {
+  const Contestant* leader = best([](const Contestant& entry) { return !entry.loop().empty(); });
+  if (leader == nullptr) return best(&Contestant::is_ours);
+  const Contestant* usual = find(kDefaultSubject);
   if (usual == nullptr) return leader;
   const double noise =
       usual->spread.value_or(kAssumedSpread) + leader->spread.value_or(kAssumedSpread);
@@ -112,7 +112,7 @@ const Entry* Contest::pick() const {
   return lead > std::abs(leader->figure) * std::max(kClearLead, noise) ? leader : usual;
 }
 
-std::optional<double> advantage(const Entry* entry, const Entry* other) {
+std::optional<double> advantage(const Contestant* entry, const Contestant* other) {
   if (!entry || !other || entry->figure <= 0 || other->figure <= 0) return std::nullopt;
   return other->figure / entry->figure;
 }
@@ -124,7 +124,7 @@ bool Workload::is_leading() const {
 const std::pair<const double, Contest>& Workload::headline() const {
   return *std::ranges::max_element(by_size, {}, [](const auto& sized) {
     const auto& [size, contest] = sized;
-    const Entry* usual = contest.find(kDefaultSubject);
+    const Contestant* usual = contest.find(kDefaultSubject);
     const bool has_caveat = usual != nullptr && !usual->benchmark->label.empty();
     return std::tuple(contest.entries.size(), !has_caveat, -std::abs(std::log10(size) - 4), size);
   });

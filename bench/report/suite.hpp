@@ -25,7 +25,7 @@ enum class Kind {
 };
 
 /// One subject's result for one workload and size. Points into its ResultFile.
-struct Entry {
+struct Contestant {
   const Benchmark* benchmark;
   std::string subject;
   double figure;  ///< Lower is better.
@@ -41,14 +41,14 @@ struct Entry {
 };
 
 struct Contest {
-  std::vector<Entry> entries;
+  std::vector<Contestant> entries;
 
-  const Entry* find(std::string_view subject) const;
+  const Contestant* find(std::string_view subject) const;
 
-  template <std::predicate<const Entry&> Predicate>
-  const Entry* best(Predicate is_eligible) const {
-    const Entry* winner = nullptr;
-    for (const Entry& entry : entries) {
+  template <std::predicate<const Contestant&> Predicate>
+  const Contestant* best(Predicate is_eligible) const {
+    const Contestant* winner = nullptr;
+    for (const Contestant& entry : entries) {
       if (std::invoke(is_eligible, entry) && (!winner || entry.figure < winner->figure)) {
         winner = &entry;
       }
@@ -57,13 +57,13 @@ struct Contest {
   }
 
   /// The best peer that keeps the same promise.
-  const Entry* rival() const { return best(&Entry::is_rival); }
+  const Contestant* rival() const { return best(&Contestant::is_rival); }
   /// The loop and queue to recommend: the default, unless another is clearly better.
-  const Entry* pick() const;
+  const Contestant* pick() const;
 };
 
 /// How many times better `entry` is than `other`; nothing if either is missing or not positive.
-std::optional<double> advantage(const Entry* entry, const Entry* other);
+std::optional<double> advantage(const Contestant* entry, const Contestant* other);
 
 struct Workload {
   std::string name;

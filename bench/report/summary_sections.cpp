@@ -12,13 +12,13 @@ namespace {
 constexpr std::array<std::string_view, 4> kQueues = {"ring", "intrusive", "lockfree", "deque"};
 constexpr std::size_t kMostPeerColumns = 8;
 
-std::string subject_of(const Entry* entry) { return entry ? entry->subject : ""; }
+std::string subject_of(const Contestant* entry) { return entry ? entry->subject : ""; }
 
-std::optional<double> figure_of(const Entry* entry) {
+std::optional<double> figure_of(const Contestant* entry) {
   return entry ? std::optional(entry->figure) : std::nullopt;
 }
 
-std::string pick_name(const Entry& entry) {
+std::string pick_name(const Contestant& entry) {
   return entry.subject.substr(entry.loop().empty() ? 0 : std::string_view("tick.").size());
 }
 
@@ -28,9 +28,9 @@ Section picks(const Suite& suite) {
       {"workload", "size", "loop.queue", "ns/op", "spread", "best peer", "ns/op", "pick is"});
   for (const Workload& workload : suite.workloads) {
     const auto& [size, contest] = workload.headline();
-    const Entry* pick = contest.pick();
+    const Contestant* pick = contest.pick();
     if (workload.kind != Kind::throughput || pick == nullptr) continue;
-    const Entry* rival = contest.rival();
+    const Contestant* rival = contest.rival();
     section.rows.push_back({workload.name,
                             format_count(size),
                             pick_name(*pick),
@@ -52,7 +52,7 @@ std::vector<std::string> commonest_peers(const Suite& suite) {
   std::map<std::string, int> appearances;
   for (const Workload& workload : suite.workloads) {
     if (workload.kind != Kind::throughput) continue;
-    for (const Entry& entry : workload.headline().second.entries) {
+    for (const Contestant& entry : workload.headline().second.entries) {
       if (entry.is_rival()) ++appearances[entry.subject];
     }
   }
@@ -79,14 +79,14 @@ Section queues_and_peers(const Suite& suite) {
   }
   for (const Workload& workload : suite.workloads) {
     const Contest& contest = workload.headline().second;
-    const auto is_shown = [&](const Entry& entry) {
+    const auto is_shown = [&](const Contestant& entry) {
       return !entry.is_weaker() && std::ranges::find(subjects, entry.subject) != subjects.end();
     };
-    const Entry* fastest = contest.best(is_shown);
+    const Contestant* fastest = contest.best(is_shown);
     if (workload.kind != Kind::throughput || fastest == nullptr) continue;
     Row& row = section.rows.emplace_back(Row{workload.name});
     for (const std::string& subject : subjects) {
-      const Entry* entry = contest.find(subject);
+      const Contestant* entry = contest.find(subject);
       row.emplace_back((entry && entry->is_weaker() ? "*" : "") + format_number(figure_of(entry)),
                        entry == fastest ? Tone::good : Tone::plain);
     }
@@ -103,11 +103,11 @@ Section latency(const Suite& suite) {
   for (const Workload& workload : suite.workloads) {
     if (workload.kind != Kind::latency && workload.kind != Kind::load) continue;
     const auto& [size, contest] = workload.headline();
-    const Entry* ours = contest.find(kDefaultSubject);
+    const Contestant* ours = contest.find(kDefaultSubject);
     if (ours == nullptr) ours = contest.pick();
     if (ours == nullptr) continue;
-    const Entry* rival = contest.rival();
-    const auto time = [](const Entry* entry, std::string_view counter) {
+    const Contestant* rival = contest.rival();
+    const auto time = [](const Contestant* entry, std::string_view counter) {
       return entry ? format_time(entry->benchmark->counter(counter)) : "";
     };
     section.rows.push_back(
@@ -129,9 +129,9 @@ Section memory(const Suite& suite) {
                   {"workload", "size", "loop.queue", "bytes", "best peer", "bytes", "ours is"});
   for (const Workload& workload : suite.workloads) {
     const auto& [size, contest] = workload.headline();
-    const Entry* pick = contest.pick();
+    const Contestant* pick = contest.pick();
     if (workload.kind != Kind::memory || pick == nullptr) continue;
-    const Entry* rival = contest.rival();
+    const Contestant* rival = contest.rival();
     section.rows.push_back({workload.name, format_count(size), pick_name(*pick),
                             format_bytes(pick->figure), subject_of(rival),
                             format_bytes(figure_of(rival)),
