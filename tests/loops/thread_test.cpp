@@ -242,3 +242,6 @@ TYPED_TEST(Threads, DestructionWaitsForRunningWorkAndDropsTheRest) {
 
 }  // namespace
 }  // namespace tick::testing
+
+// moodycamel's queue orders memory with fences, which ThreadSanitizer does not model.
+extern "C" const char* __tsan_default_suppressions() { return "race:moodycamel::"; }
