@@ -28,7 +28,7 @@ std::string json_index(std::optional<std::size_t> index) {
 // The shape that page/page.js describes as Run.
 std::string run_json(const Trace& trace, const Listing& listing) {
   const auto line_of = [&](const Step* step) { return step ? listing.line_of.at(step) : 0; };
-  const auto entry_json = [&](const Entry& entry) {
+  const auto entry_json = [&](const LogEntry& entry) {
     return fmt::format(
         R"({{"queue":"{}","op":"{}","line":{},"delay":{},"queuedMs":{},"from":{},"until":{}}})",
         entry.queue, entry.step ? name_of(entry.step->op) : "", line_of(entry.step),

@@ -28,7 +28,7 @@ struct Line {
 };
 
 /// One stay of a callback or promise job in a queue.
-struct Entry {
+struct LogEntry {
   std::string_view queue;
   /// Null for a job between promises that no step names, such as those inside `finally`.
   const Step* step = nullptr;
@@ -53,7 +53,7 @@ struct Trace {
   LoopKind loop = LoopKind::node;
   std::vector<Line> lines{};
   /// Both are empty unless RunOptions::timeline is set.
-  std::vector<Entry> entries{};
+  std::vector<LogEntry> entries{};
   std::vector<Frame> frames{};
 };
 

@@ -2,10 +2,10 @@
 
 /**
  * @typedef {{queue: string, op: string, line: number, delay: number, queuedMs: number,
- *   from: number, until: number | null, logs?: string}} Entry
+ *   from: number, until: number | null, logs?: string}} LogEntry
  * @typedef {{turn: number, phase: string, queue: string, ms: number, event: string, line: number,
  *   running: number | null, logged: number}} Frame
- * @typedef {{loop: string, queues: string[], lines: string[], entries: Entry[], frames: Frame[]}} Run
+ * @typedef {{loop: string, queues: string[], lines: string[], entries: LogEntry[], frames: Frame[]}} Run
  */
 
 const SHOWN_PER_QUEUE = 30;
@@ -35,7 +35,7 @@ function labelEntries({ frames, entries, lines }) {
   }
 }
 
-/** @param {Entry} entry */
+/** @param {LogEntry} entry */
 function describe({ queue, op, line, delay, queuedMs, logs }) {
   const isJob = queue === "microtasks" && op !== "queueMicrotask" && op !== "mutate";
   const what = op === "" ? "inner promise job" : `${op}${isJob ? " job" : ""}, line ${line}`;

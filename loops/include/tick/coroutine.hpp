@@ -31,15 +31,14 @@ namespace detail {
 /// Not std::derived_from, which needs a complete type: a lambda's own is not.
 template <class Parameter>
 concept LoopReference = std::is_lvalue_reference_v<Parameter> &&
-                        std::is_convertible_v < std::remove_reference_t<Parameter>
-*, PromiseFactory* > ;
+    std::is_convertible_v<std::add_pointer_t<Parameter>, PromiseFactory*>;
 
 template <class First, class... Rest>
-auto& find_loop(std::remove_reference_t<First>& first, std::remove_reference_t<Rest>&... rest) {
-  if constexpr (LoopReference<First>) {
+auto& find_loop(First& first, Rest&... rest) {
+  if constexpr (LoopReference<First&>) {
     return first;
   } else {
-    return find_loop<Rest...>(rest...);
+    return find_loop(rest...);
   }
 }
 
@@ -84,19 +83,25 @@ class AsyncFunction : public std::conditional_t<std::is_void_v<T>, ReturnsVoid, 
                 "such as `tick::NodeLoop<>& loop`");
 
   using Base = std::conditional_t<std::is_void_v<T>, ReturnsVoid, ReturnsValue<T>>;
-  using Loop = std::remove_reference_t<decltype(find_loop<Parameters...>(
+  using Loop = std::remove_reference_t<decltype(find_loop(
       std::declval<std::remove_reference_t<Parameters>&>()...))>;
 
  public:
+  // clang leaves a lambda's own object out of the arguments, and g++ takes a template here for a
+  // mismatch with operator delete.
+#ifdef __clang__
+  static void* operator new(std::size_t bytes, auto&... arguments) {
+#else
   static void* operator new(std::size_t bytes, std::remove_reference_t<Parameters>&... arguments) {
-    PromiseCore& core = find_loop<Parameters...>(arguments...).core();
+#endif
+    PromiseCore& core = find_loop(arguments...).core();
     core.reserve(sizeof(AsyncState<T>));  // Fail now, while there is no frame to clean up.
     return core.helpers.allocate(round_up(bytes, frame_align), frame_align);
   }
   static void operator delete(void* frame) noexcept { Pool::free(frame); }
 
-  explicit AsyncFunction(std::remove_reference_t<Parameters>&... arguments)
-      : AsyncFunction(std::in_place, find_loop<Parameters...>(arguments...)) {}
+  explicit AsyncFunction(auto&... arguments)
+      : AsyncFunction(std::in_place_t{}, find_loop(arguments...)) {}
   AsyncFunction(const AsyncFunction&) = delete;
 
   // Runs after the locals' destructors, whether the coroutine ended or was abandoned.

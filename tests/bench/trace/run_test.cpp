@@ -137,7 +137,7 @@ std::string waiting(const Trace& trace, std::size_t line, std::string_view queue
   std::size_t frame = 0;
   while (trace.frames.at(frame).lines_logged < line) ++frame;
   std::string ops;
-  for (const Entry& entry : trace.entries) {
+  for (const LogEntry& entry : trace.entries) {
     if (entry.queue != queue || frame < entry.from || frame >= entry.until.value_or(frame + 1)) {
       continue;
     }

@@ -90,12 +90,12 @@ class BasicLoop : public LoopState {
 
   /// Fulfilled by a timeout.
   Promise<void> sleep(Milliseconds delay) {
-    return promise_from([&](auto&& fulfil) { set_timeout(std::move(fulfil), delay); });
+    return promise_from([&](auto fulfil) { set_timeout(std::move(fulfil), delay); });
   }
 
   /// Fulfilled by an immediate, or on BrowserLoop by a message.
   Promise<void> yield() {
-    return promise_from([&](auto&& fulfil) { variant().queue_yield(std::move(fulfil)); });
+    return promise_from([&](auto fulfil) { variant().queue_yield(std::move(fulfil)); });
   }
 
   /// Clears the watch, closes its descriptor, and queues `callback` as a close callback.

@@ -52,9 +52,9 @@ class TimerLists : Pinned {
   [[gnu::always_inline]] TimerHandle create(F&& callback, std::uint32_t delay,
                                             std::uint64_t flags) {
     using Closure = std::decay_t<F>;
-    if constexpr (sizeof(Closure) <= sizeof(TimerSlot::Callback::storage) &&
-                  alignof(Closure) <= alignof(void*) &&
-                  std::is_nothrow_constructible_v<Closure, F>) {
+    constexpr bool is_small = sizeof(Closure) <= sizeof(TimerSlot::Callback::storage);
+    constexpr bool is_aligned = alignof(Closure) <= alignof(void*);
+    if constexpr (is_small && is_aligned && std::is_nothrow_constructible_v<Closure, F>) {
       make_room();
       const std::uint64_t id = ++last_id_ << TimerSlot::id_shift;
       const TimerHandle handle{
