@@ -68,7 +68,7 @@ void write_all(std::FILE* file, std::string_view content, const std::string& pat
 }  // namespace
 
 std::string read_text_file(const std::string& path, std::size_t max_bytes) {
-  const File file(std::fopen(path == "-" ? "/dev/stdin" : path.c_str(), "rb"));
+  const File file(path == "-" ? fdopen(dup(STDIN_FILENO), "rb") : std::fopen(path.c_str(), "rb"));
   struct stat status {};
   if (!file || fstat(fileno(file.get()), &status) != 0) fail("read", path);
   const auto check_size = [&](std::size_t size) {

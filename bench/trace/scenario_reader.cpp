@@ -25,6 +25,10 @@ LoopKind loop_named(const std::string& name, const Field& field) {
 json parse(const Source& source) {
   // A body is a list in an object. The rest is room for the values in the innermost one.
   json tree = parse_json(source.text, source.name, 2 * limits::nesting + 20);
+  // The parser takes a zero byte for the end, and never looks at what follows.
+  if (const std::size_t zero = source.text.find('\0'); zero != std::string::npos) {
+    throw error_at(source.text, zero, source.name, "not valid JSON: a zero byte");
+  }
   if (const auto offset = offset_of_repeated_key(source.text)) {
     throw error_at(source.text, *offset, source.name, "this key appears twice in its object");
   }

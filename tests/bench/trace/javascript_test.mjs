@@ -13,8 +13,8 @@ function printedByNode(text) {
   return run(process.execPath, ["--no-warnings"], program).split("\n").slice(0, -1);
 }
 
-// The others depend on the virtual clock, or on the version of Node.
-for (const name of readdirSync(cases).filter((file) => /^(promise|await|async|close|io|tick-and)-/.test(file))) {
+// The others depend on the virtual clock, on I/O that ends at once, or on the version of Node.
+for (const name of readdirSync(cases).filter((file) => /^(promise|await|async|close|tick-and)-/.test(file))) {
   test(name, () => {
     const text = readFileSync(fileURLToPath(new URL(name, cases)), "utf8");
     assert.deepEqual(printedByNode(text), JSON.parse(text).expect.node);

@@ -80,6 +80,11 @@ TEST(ScenarioReader, RefusesAFileThatIsNoScenario) {
             "s.json: line 1, column 14: module: expected true or false, found 1");
 }
 
+TEST(ScenarioReader, RefusesTextThatHidesBehindAZeroByte) {
+  EXPECT_EQ(complaint(std::string(R"({"main": []})") + '\0' + "]]"),
+            "s.json: line 1, column 13: not valid JSON: a zero byte");
+}
+
 TEST(ScenarioReader, TakesNestingUpToTheLimit) {
   EXPECT_EQ(complaint(nested(limits::nesting)), "accepted");
   EXPECT_NE(complaint(nested(limits::nesting + 1)).find("limit of 200 bodies"), std::string::npos);
