@@ -28,7 +28,7 @@ struct Section {
   std::string topic;  ///< Says where the HTML page puts it.
   std::string title;
   std::string alignment;  ///< 'l' or 'r' for each column; the last letter repeats.
-  Row columns;
+  Row columns;            ///< A terminal that is too narrow leaves out those with a muted heading.
   std::vector<Row> rows;  ///< May be shorter than `columns`.
   std::vector<Cell> notes;
   std::vector<std::string> commands;  ///< Shown so that they can be copied.

@@ -37,7 +37,8 @@ struct Contestant {
   std::string_view queue() const;
   /// Whether the subject promises less than we do, such as no order or early timers.
   bool is_weaker() const { return benchmark->label.starts_with("weaker: "); }
-  bool is_rival() const { return !is_ours() && !is_weaker(); }
+  /// A peer that keeps our promise, which one whose timers fired early has not.
+  bool is_rival() const { return !is_ours() && !is_weaker() && !(benchmark->counter("early") > 0); }
 };
 
 struct Contest {

@@ -23,9 +23,15 @@ std::string pick_name(const Contestant& entry) {
 }
 
 Section picks(const Suite& suite) {
-  Section section(
-      "picks", "What to pick", "lrlrrlrr",
-      {"workload", "size", "loop.queue", "ns/op", "spread", "best peer", "ns/op", "pick is"});
+  Section section("picks", "What to pick", "lrlrrlrr",
+                  {"workload",
+                   {"size", Tone::muted},
+                   "loop.queue",
+                   "ns/op",
+                   "spread",
+                   "best peer",
+                   {"ns/op", Tone::muted},
+                   "pick is"});
   for (const Workload& workload : suite.workloads) {
     const auto& [size, contest] = workload.headline();
     const Contestant* pick = contest.pick();

@@ -84,6 +84,25 @@ class TextWriter {
     }
   }
 
+  bool fits(const std::vector<std::size_t>& widths) const {
+    const std::size_t total = std::reduce(widths.begin(), widths.end());
+    return style_.width == 0 || total + kColumnGap * (widths.size() - 1) <= style_.width;
+  }
+
+  std::optional<Section> without_a_minor_column(const Section& section,
+                                                const std::vector<std::size_t>& widths) const {
+    const Row& columns = section.columns;
+    const auto minor =
+        std::ranges::find(columns.rbegin(), columns.rend(), Tone::muted, &Cell::tone);
+    if (fits(widths) || minor == columns.rend()) return std::nullopt;
+    const auto index = columns.rend() - minor - 1;
+    Section slimmer = section;
+    slimmer.alignment.erase(slimmer.alignment.begin() + index);
+    slimmer.columns.erase(slimmer.columns.begin() + index);
+    for (Row& cells : slimmer.rows) cells.erase(cells.begin() + index);
+    return slimmer;
+  }
+
   // Narrows the columns of words, widest first. Numbers never wrap.
   std::vector<std::size_t> column_widths(const Section& section) const {
     std::vector<std::size_t> widths(section.columns.size());
@@ -102,8 +121,7 @@ class TextWriter {
       for (std::size_t i = 0; i < widths.size(); ++i) {
         if (!section.is_right_aligned(i)) narrowed[i] = std::min(narrowed[i], cap);
       }
-      const std::size_t total = std::reduce(narrowed.begin(), narrowed.end());
-      if (total + kColumnGap * (widths.size() - 1) <= style_.width) return narrowed;
+      if (fits(narrowed)) return narrowed;
     }
     for (std::size_t& width : widths) width = std::min(width, (style_.width - kColumnGap) / 2);
     return widths;
@@ -112,6 +130,7 @@ class TextWriter {
   // A table that is still too wide goes on below, with its first column repeated.
   void table(const Section& section) {
     const std::vector<std::size_t> widths = column_widths(section);
+    if (const auto slimmer = without_a_minor_column(section, widths)) return table(*slimmer);
     std::size_t next = 1;
     do {
       if (next > 1) out_ += '\n';

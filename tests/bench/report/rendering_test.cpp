@@ -67,6 +67,12 @@ TEST(Summary, TheBestPeerKeepsTheSamePromiseAndDidNotFail) {
                   "| w | 100 | node.ring | 2.00 | libuv | 8.00 | 4.00x faster |");
 }
 
+TEST(Summary, ANarrowTerminalKeepsTheRatioBesideThePick) {
+  const auto file = results({row("w/tick.node.ring/1000000", 2), row("w/libuv/1000000", 8)});
+  EXPECT_CONTAINS(render_text(run_document(file), {.width = 54}),
+                  "w         node.ring    2.00  libuv      4.00x faster");
+}
+
 TEST(Summary, ALossIsCalledOne) {
   EXPECT_CONTAINS(markdown({row("w/tick.node.ring/1", 3), row("w/libuv/1", 2)}), "1.50x slower");
 }
