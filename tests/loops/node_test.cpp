@@ -75,6 +75,16 @@ TYPED_TEST(Node, OnlyNode10TakesATurnWithoutSleepingToCloseAnAlarm) {
   EXPECT_EQ(own.clock().now(), this->is_legacy ? 0ms : 5ms);
 }
 
+// The throw makes the loop look at the interval again at once.
+TYPED_TEST(Node, SlowIntervalIsDueAtOnceOrOnNode10AMillisecondLater) {
+  auto& own = this->loop;
+  own.on_uncaught_exception(this->note_error());
+  own.set_interval([&] { this->note_time("")(), own.clock().advance(55ms); }, 10ms);
+  own.set_timeout([] { throw Boom(); }, 10ms);
+  own.run_for(70ms);
+  EXPECT_EQ(this->notes(), this->is_legacy ? "@10 boom @66" : "@10 boom @65");
+}
+
 TYPED_TEST(Node, HandledThrowSkipsItsCheckpoint) {
   auto& own = this->loop;
   own.on_uncaught_exception(this->note_error());

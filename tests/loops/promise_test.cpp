@@ -156,13 +156,14 @@ TEST_P(Promises, FinallyWaitsForItsPromiseAndMayReplaceTheOutcome) {
 
 TEST_P(Promises, EveryHandlerSeesTheWholeValueAndTheSameError) {
   const std::string word(40, 'x');
+  const std::string twice = word + " " + word;
   for (const bool fulfil : {true, false}) {
     {
       const auto source = fulfil ? common.resolve(word) : common.reject<std::string>(Boom(word));
       source.then([&](std::string&& taken) { write(std::string(std::move(taken))); }, note_error());
       source.then([&](const std::string& lent) { write(lent); }, note_error());
     }
-    EXPECT_EQ(run(), word + " " + word);
+    EXPECT_EQ(run(), twice);
   }
 }
 

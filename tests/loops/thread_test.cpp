@@ -39,6 +39,7 @@ TYPED_TEST(Inbox, SixProducersLoseAndReorderNothing) {
   constexpr int posts = sanitized ? 30'000 : 1'000'000;
   std::array<Sequence, 6> sequences;
   std::vector<std::jthread> producers;
+  producers.reserve(sequences.size());
   for (Sequence& sequence : sequences) {
     producers.emplace_back([&sequence, remote = this->loop.remote()] {
       for (int turn = 0; turn < posts; ++turn) remote.post(sequence.step(turn));

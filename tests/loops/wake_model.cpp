@@ -93,7 +93,7 @@ struct NoPostOutlivesClose : rl::test_suite<NoPostOutlivesClose<Barrier>, 2>, Ch
   void after() { RL_ASSERT(this->taken == this->accepted); }
 };
 
-template <std::default_initializable Model>
+template <std::destructible Model>
 bool ends_with(rl::test_result_e expected, const char* name) {
   std::ostream nowhere(nullptr);
   rl::test_params search;

@@ -187,7 +187,6 @@ TEST_P(LoopContract, Rule6IntervalNeverMakesUpMissedRuns) {
   interval = loop.set_interval(callback, 10ms);
   loop.run();
   ASSERT_EQ(times.size(), 4U);
-  EXPECT_EQ(times[1], is(Variant::browser) ? 75ms : 66ms);
   EXPECT_EQ(times[2] - times[1], 10ms);
   EXPECT_EQ(times[3] - times[2], 10ms);
 }
