@@ -133,6 +133,7 @@ TEST_P(Fault, MicrotaskFromADestructorDoesNotWaitOutASleep) {
                                           loop.schedule(Way::microtask, [&] { ran = loop.now(); });
                                         }));
     if (cleared) loop.clear(ticket);
+    loop.schedule(Way::io, [] {});  // So that the first turn does not sleep.
     loop.set_timeout([] {}, 1s);
     loop.set_timeout([] {}, 2s);
     loop.run();
