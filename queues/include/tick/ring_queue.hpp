@@ -84,8 +84,10 @@ class RingQueue : detail::Pinned {
     return **std::launder(reinterpret_cast<const Kind**>(record));
   }
 
+  // Aligned, or where the linker happens to put it changes the cost of a task by a sixth.
   template <std::invocable F>
-  static std::size_t run_from(RingQueue& queue, std::byte* record, std::size_t budget) {
+  [[gnu::aligned(64)]] static std::size_t run_from(RingQueue& queue, std::byte* record,
+                                                   std::size_t budget) {
     std::byte* next = queue.head_ = record + detail::Record<F>::bytes;
     detail::Record<F>::call(record);
     if (--budget == 0 || next == queue.tail_) return budget;
