@@ -38,7 +38,7 @@ if(NOT TICK_SANITIZE)
 
   add_executable(wake_model wake_model.cpp)
   target_link_libraries(wake_model PRIVATE tick::loops)
-  target_compile_options(wake_model PRIVATE -O0)
+  target_compile_options(wake_model PRIVATE -O0 -Wno-dollar-in-identifier-extension)  # Relacy has `$`.
   add_test(NAME loops.wake_model COMMAND wake_model)
 endif()
 
