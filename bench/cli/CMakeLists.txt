@@ -11,3 +11,7 @@ target_link_libraries(tickbench PRIVATE
 )
 set_target_properties(tickbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 install(TARGETS tickbench)
+
+# Building the command alone would leave it nothing to run, or something stale.
+get_property(executables GLOBAL PROPERTY tickbench_executables)
+add_dependencies(tickbench ${executables})
