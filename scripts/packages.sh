@@ -6,7 +6,8 @@ bench_packages=(
   libbenchmark-dev libboost-dev libcli11-dev libfmt-dev nlohmann-json3-dev libjs-chart.js
   libuv1-dev libev-dev libevent-dev libasio-dev
 )
-test_packages=(libgtest-dev libgmock-dev relacy-dev git file dpkg-dev chromium ca-certificates)
+test_packages=(libgtest-dev libgmock-dev relacy-dev git file dpkg-dev chromium chromium-sandbox
+               ca-certificates)
 # A Node from elsewhere brings its own npm, which Debian's would conflict with.
 command -v npm >/dev/null || test_packages+=(nodejs npm)
 lint_packages=(clang-format clang-tidy clang-16)
