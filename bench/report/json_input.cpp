@@ -6,7 +6,6 @@
 #include <nlohmann/json.hpp>
 
 #include "report/escape.hpp"
-#include "report/files.hpp"
 
 namespace tickbench {
 namespace {
@@ -99,10 +98,6 @@ nlohmann::json parse_json(std::string_view text, const std::string& name, std::s
   } catch (const nlohmann::json::out_of_range& error) {
     throw std::runtime_error(name + ": " + plain_cause(error.what()));
   }
-}
-
-nlohmann::json read_json_file(const std::string& path, JsonLimits limits) {
-  return parse_json(read_text_file(path, limits.max_bytes), path, limits.max_depth);
 }
 
 }  // namespace tickbench

@@ -9,16 +9,8 @@
 
 namespace tickbench {
 
-struct JsonLimits {
-  std::size_t max_bytes;
-  std::size_t max_depth;
-};
-
 /// Parses one value. Errors read "name: line L, column C: cause".
 nlohmann::json parse_json(std::string_view text, const std::string& name, std::size_t max_depth);
-
-/// `read_text_file`, then `parse_json`.
-nlohmann::json read_json_file(const std::string& path, JsonLimits limits);
 
 /// The error "name: line L, column C: cause" for the byte at `offset`.
 std::runtime_error error_at(std::string_view text, std::size_t offset, const std::string& name,

@@ -1,9 +1,9 @@
 #include "run/samples.hpp"
 
-#include <nlohmann/json.hpp>
 #include <string_view>
 #include <utility>
 
+#include "report/json_output.hpp"
 #include "workloads/catalog.hpp"
 
 namespace tickbench {
@@ -39,10 +39,6 @@ json skipped_row(std::string_view reason) { return {{"skipped", true}, {"skip_me
 
 json failed_row(std::string_view message) {
   return {{"error_occurred", true}, {"error_message", message}};
-}
-
-std::string dump(const json& value) {
-  return value.dump(-1, ' ', false, json::error_handler_t::replace);
 }
 
 }  // namespace
@@ -115,10 +111,11 @@ std::size_t Samples::processes() const { return data_->processes; }
 
 // A row a line: half the size of indented JSON, and still good for grep and diff.
 std::string Samples::to_json() const {
-  std::string text = "{\n\"context\": " + dump(data_->context) + ",\n\"benchmarks\": [";
+  std::string text = "{\n\"context\": " + serialise(data_->context) + ",\n\"benchmarks\": [";
   const char* separator = "\n";
   for (const auto& rows : data_->rows) {
-    for (const json& row : rows) text.append(std::exchange(separator, ",\n")).append(dump(row));
+    for (const json& row : rows)
+      text.append(std::exchange(separator, ",\n")).append(serialise(row));
   }
   return text + "\n]\n}\n";
 }
