@@ -42,17 +42,7 @@ void keep_fastest_repetition(Benchmark& benchmark) {
 class Executable {
  public:
   Executable(std::string path, SamplingOptions options)
-      : name_(std::move(path)), program_(fs::absolute(name_)), options_(options) {
-    if (mkdtemp(folder_.data()) == nullptr) {
-      throw std::system_error(errno, std::generic_category(), "cannot create " + folder_);
-    }
-  }
-  Executable(const Executable&) = delete;
-  Executable& operator=(const Executable&) = delete;
-  ~Executable() {
-    std::error_code ignored;
-    fs::remove_all(folder_, ignored);
-  }
+      : name_(std::move(path)), program_(fs::absolute(name_)), options_(options) {}
 
   std::vector<std::string> list() {
     ProcessResult answer = run({"--benchmark_list_tests=true"}, kListingLimit);
@@ -73,7 +63,7 @@ class Executable {
   }
 
   std::optional<ResultFile> sample(std::span<const std::string> names) const {
-    const std::string out = folder_ + "/result.json";
+    const std::string out = folder_.path() / "result.json";
     fs::remove(out);
     const ProcessResult process = run(arguments(names, out), Seconds(options_.time_limit_seconds));
     if (process.end == End::interrupted) return std::nullopt;
@@ -133,7 +123,7 @@ class Executable {
 
   std::string name_, program_;
   SamplingOptions options_;
-  std::string folder_ = fs::temp_directory_path() / "tickbench-compare-XXXXXX";
+  TemporaryFolder folder_;
   bool is_tickbench_ = false;
 };
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <cstdlib>
 #include <sstream>
 #include <system_error>
@@ -34,21 +33,12 @@ std::string find_program(const std::string& name) {
 
 }  // namespace
 
-Runtimes::~Runtimes() {
-  std::error_code ignored;
-  if (!folder_.empty()) fs::remove_all(folder_, ignored);
-}
-
 const fs::path& Runtimes::folder() {
-  if (folder_.empty()) {
-    std::string name = fs::absolute(fs::temp_directory_path()) / "tickbench-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) {
-      throw std::system_error(errno, std::generic_category(), "cannot make " + name);
-    }
-    folder_ = name;
-    for (const auto& [file, text] : kScripts) write_file(folder_ / file, *text);
+  if (!folder_) {
+    folder_.emplace();
+    for (const auto& [file, text] : kScripts) write_file(folder_->path() / file, *text);
   }
-  return folder_;
+  return folder_->path();
 }
 
 Command Runtimes::command(std::string_view runtime, const std::string& program,

@@ -1,6 +1,5 @@
 // Runs the built `tickbench` as a user would.
 #include <gtest/gtest.h>
-#include <unistd.h>
 
 #include <filesystem>
 
@@ -16,9 +15,6 @@ namespace fs = std::filesystem;
 
 class Commands : public testing::Test {
  protected:
-  Commands() { fs::create_directory(folder); }
-  ~Commands() override { fs::remove_all(folder); }
-
   std::string file(const std::string& name, const std::string& content) const {
     write_file(folder / name, content);
     return folder / name;
@@ -51,7 +47,8 @@ esac; done)",
     return run_process({.arguments = words}).output;
   }
 
-  fs::path folder = fs::temp_directory_path() / fmt::format("tickbench-commands-{}", getpid());
+  TemporaryFolder scratch;
+  fs::path folder = scratch.path();
 };
 
 TEST_F(Commands, ReportTakesItsFormatFromTheOutputName) {

@@ -1,5 +1,4 @@
 #include <gtest/gtest.h>
-#include <unistd.h>
 
 #include <array>
 #include <filesystem>
@@ -126,15 +125,13 @@ TEST(Reading, EveryTruncationIsRefused) {
 
 class Files : public testing::Test {
  protected:
-  Files() { fs::create_directory(folder); }
-  ~Files() override { fs::remove_all(folder); }
-
   std::string holding(const std::string& bytes) const {
     std::ofstream(folder / "file", std::ios::binary) << bytes;
     return folder / "file";
   }
 
-  fs::path folder = fs::temp_directory_path() / fmt::format("tickbench-files-{}", getpid());
+  TemporaryFolder scratch;
+  fs::path folder = scratch.path();
 };
 
 TEST_F(Files, ByteOrderMarksAndUtf16ReadAsPlainText) {
