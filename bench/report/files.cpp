@@ -42,10 +42,6 @@ std::string utf8_from_utf16(std::string& bytes, const std::string& path) {
   return text;
 }
 
-bool is_standard_output(const std::string& path) {
-  return path.empty() || path == "-" || path == "/dev/stdout";
-}
-
 bool is_written_in_place(const std::string& path) {
   std::error_code ignored;
   return fs::is_other(fs::status(path, ignored));
@@ -92,6 +88,14 @@ std::string read_text_file(const std::string& path, std::size_t max_bytes) {
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   return text;
+}
+
+bool is_standard_output(const std::string& path) {
+  struct stat named {};
+  struct stat output {};
+  return path.empty() || path == "-" ||
+         (stat(path.c_str(), &named) == 0 && fstat(STDOUT_FILENO, &output) == 0 &&
+          named.st_dev == output.st_dev && named.st_ino == output.st_ino);
 }
 
 void check_writable(const std::string& path) {

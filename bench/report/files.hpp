@@ -12,11 +12,14 @@ namespace tickbench {
 /// UTF-16 with a mark is converted. Throws, naming the file, past `max_bytes` or if unreadable.
 std::string read_text_file(const std::string& path, std::size_t max_bytes);
 
+/// "", "-", or any name for the file that standard output is open on, such as /dev/stdout.
+bool is_standard_output(const std::string& path);
+
 /// Throws now if `write_file(path, ...)` could not succeed, so that no work is done in vain.
 void check_writable(const std::string& path);
 
 /// Replaces a regular file in one step, keeping its permissions and any link to it.
-/// Pipes and devices are written in place; "" and "-" mean standard output.
+/// Standard output, pipes and devices are written in place.
 void write_file(const std::string& path, std::string_view content);
 
 /// Throws if writing `output` would destroy `input`.

@@ -1,8 +1,6 @@
 #include "run/commands.hpp"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <array>
 #include <cstdio>
@@ -64,14 +62,6 @@ void describe_build(Samples& samples) {
   samples.set_context("flags", std::string(kFlags));
   samples.set_context("build_type", std::string(kBuildType));
   samples.set_context("cpu", cpu_name());
-}
-
-bool is_standard_output(const std::string& path) {
-  struct stat named {};
-  struct stat output {};
-  return path.empty() || path == "-" ||
-         (stat(path.c_str(), &named) == 0 && fstat(STDOUT_FILENO, &output) == 0 &&
-          named.st_dev == output.st_dev && named.st_ino == output.st_ino);
 }
 
 }  // namespace

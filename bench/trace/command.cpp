@@ -70,7 +70,7 @@ void show(const Source& source, const TraceOptions& options) try {
   }
   if (options.html) {
     write_file(*options.html, html_page(scenario, traces));
-    if (*options.html == "-" || *options.html == "/dev/stdout") return;
+    if (is_standard_output(*options.html)) return;
   }
   if (compare) return print(side_by_side(traces, options.explain));
   print(options.explain ? explained_text(traces.front()) : plain_text(traces.front()));

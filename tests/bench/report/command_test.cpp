@@ -58,6 +58,14 @@ TEST_F(Commands, ReportTakesItsFormatFromTheOutputName) {
   EXPECT_LACKS(read_text_file(folder / "out.md", 9999), "| a |");
 }
 
+TEST_F(Commands, AnotherNameForStandardOutputDoesNotReplaceWhatItAppendsTo) {
+  const std::string input = file("in.json", result_text({row("a", 1)}));
+  const std::string log = file("log", "earlier\n");
+  run_process({.arguments = {"/bin/sh", "-c", R"("$0" report "$1" --out /dev/fd/1 >>"$2")",
+                             TICKBENCH, input, log}});
+  EXPECT_CONTAINS(read_text_file(log, 9999), "earlier\nBenchmarks");
+}
+
 TEST_F(Commands, BadInputExitsTwoAndLeavesTheOutputAlone) {
   const std::string good = file("good.json", result_text({row("a", 1)}));
   const std::string out = file("out.html", "earlier");

@@ -34,6 +34,7 @@ expect 0 '*node-legacy*The loops agree.' '*browser loop lacks nextTick*' right.j
 expect 0 '*process.nextTick(*' '' right.json --js
 expect 0 $'a\nb' '' right.json --html run.html
 expect 0 '<!doctype html>*</html>' '' right.json --html -
+expect 0 '<!doctype html>*</html>' '' right.json --html /dev/fd/1
 
 expect 0 '1 of 1 expectations met' '' right.json --check --queue all
 expect 1 'wrong.json: node loop*line 1 differs*1 of 2 expectations met' '' --check right.json wrong.json
