@@ -42,13 +42,11 @@ inline void add_run(CLI::App& app, int& exit_status) {
   run->add_option("--out", options->out, "Where to save the JSON; - prints it instead of the table")
       ->type_name("FILE")
       ->capture_default_str();
-  run->add_option_function<int>(
-         "--processes", [options](int count) { options->processes = count; },
-         "Fresh processes for every row [default: up to 5, fewer for the slowest rows]")
+  run->add_option("--processes", options->processes,
+                  "Fresh processes for every row [default: up to 5, fewer for the slowest rows]")
       ->check(CLI::Range(1, 1000));
-  run->add_option_function<int>(
-         "--timeout", [options](int seconds) { options->timeout_seconds = seconds; },
-         "Seconds before a process counts as hung [default: 60; quick 15; wide 300]")
+  run->add_option("--timeout", options->timeout_seconds,
+                  "Seconds before a process counts as hung [default: 60; quick 15; wide 300]")
       ->check(CLI::Range(1, 86400));
   run->footer(
       "A full run takes about six minutes. Ctrl-C keeps the finished rows.\n\n"

@@ -19,11 +19,11 @@
 namespace tickbench {
 namespace {
 
-constexpr int kKilledBySignal = 128;
 constexpr const char* kSelfCheckFilter =
     "^(next_tick_burst|next_tick_chain|then_chain|await|immediate_burst|timer_cancel)"
     "/tick\\.node\\.ring/1000$";
 
+// CLI::Range lets NaN through.
 void check_range(std::string_view flag, double value, double lowest, double highest) {
   if (value >= lowest && value <= highest) return;
   throw std::runtime_error(fmt::format("{} must be from {:g} to {:g}", flag, lowest, highest));
@@ -82,7 +82,7 @@ int compare_executables(const CompareOptions& options, const std::string& format
         "interrupted; changes were not repeated, so treat them as hints");
   }
   const int status = conclude(run.sides, rule, options, format);
-  return run.finished ? status : kKilledBySignal + interrupting_signal();
+  return run.finished ? status : interrupted_status();
 }
 
 struct SelfCheck {
@@ -151,7 +151,7 @@ int self_check(CompareOptions options, const std::string& format) {
     }
   }
   if (check.verdicts > 0) write_file(options.output.path, describe(check, format, options));
-  if (interrupting_signal() != 0) return kKilledBySignal + interrupting_signal();
+  if (interrupting_signal() != 0) return interrupted_status();
   if (check.verdicts == 0) throw std::runtime_error(options.before + " timed no benchmark");
   return 0;
 }

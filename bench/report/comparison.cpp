@@ -126,7 +126,7 @@ std::map<const Metric*, double> measure_drift(const Comparison& comparison,
   return drift;
 }
 
-// Dividing the drift out was tried too, and left most false alarms: noise falls unevenly.
+// Noise falls unevenly on the rows, so dividing the drift out would leave many false alarms.
 void withhold_within_drift(Comparison& comparison, const std::map<const Metric*, double>& drift) {
   if (drift.contains(&kTime)) comparison.drift = drift.at(&kTime);
   for (Outcome& outcome : comparison.outcomes) {

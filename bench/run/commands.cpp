@@ -22,8 +22,6 @@
 namespace tickbench {
 namespace {
 
-constexpr int kKilledBySignal = 128;
-
 std::vector<Job> find_jobs(const Selection& selection, Runtimes& runtimes) {
   std::vector<Job> jobs = executable_jobs(selection);
   if (!selection.native_only) {
@@ -78,12 +76,12 @@ int run_command(const RunRequest& options) {
   describe_build(samples);
   sample(jobs, plan_for(options), samples);
 
-  const int signal = interrupting_signal();
-  if (signal != 0 && samples.processes() == 0) {
+  const bool interrupted = interrupting_signal() != 0;
+  if (interrupted && samples.processes() == 0) {
     std::fputs("Interrupted before any row was finished; nothing was saved.\n", stderr);
-    return kKilledBySignal + signal;
+    return interrupted_status();
   }
-  if (signal != 0) samples.set_context("interrupted", "true");
+  if (interrupted) samples.set_context("interrupted", "true");
   const std::string json = samples.to_json();
   const bool has_table = !is_standard_output(options.out);
   try {
@@ -95,10 +93,10 @@ int run_command(const RunRequest& options) {
   if (has_table) {
     print_run_summary(json);
     std::fflush(stdout);
-    fmt::print(stderr, "{} {}\n", signal != 0 ? "Interrupted; the finished rows are in" : "Saved",
+    fmt::print(stderr, "{} {}\n", interrupted ? "Interrupted; the finished rows are in" : "Saved",
                escape_terminal(options.out));
   }
-  if (signal != 0) return kKilledBySignal + signal;
+  if (interrupted) return interrupted_status();
   return samples.any_failed() ? 1 : 0;
 }
 

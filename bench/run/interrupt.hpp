@@ -22,4 +22,7 @@ class InterruptGuard {
 /// The signal that the living guard has caught, or 0.
 int interrupting_signal();
 
+/// The exit status that a shell gives a program ended by that signal.
+inline int interrupted_status() { return 128 + interrupting_signal(); }
+
 }  // namespace tickbench

@@ -15,7 +15,7 @@
 namespace tickbench {
 namespace {
 
-template <class Check>
+template <std::default_initializable Check>
 bool passes(const std::vector<std::uint64_t>& ids) {
   Check check;
   for (const std::uint64_t id : ids) check.note(id);
