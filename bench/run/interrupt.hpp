@@ -6,7 +6,7 @@
 namespace tickbench {
 
 /// While one lives, Ctrl-C, SIGTERM and SIGHUP set a flag instead of ending the program, so that
-/// it can stop its child process and save what it has.
+/// it can stop its child process and save what it has. Under nohup, SIGHUP stays ignored.
 class InterruptGuard {
  public:
   InterruptGuard();

@@ -81,6 +81,17 @@ TEST(Process, InterruptEndsItAndTheFlagGoesWithTheGuard) {
   EXPECT_EQ(interrupting_signal(), 0);
 }
 
+TEST(Process, AHangUpInterruptsExceptUnderNohup) {
+  const auto caught_with = [](sighandler_t inherited) {
+    std::signal(SIGHUP, inherited);
+    const InterruptGuard guard;
+    std::raise(SIGHUP);
+    return interrupting_signal();
+  };
+  EXPECT_EQ(caught_with(SIG_IGN), 0);
+  EXPECT_EQ(caught_with(SIG_DFL), SIGHUP);
+}
+
 TEST(Progress, LineShowsTheTimeLeftAndFitsTheTerminal) {
   EXPECT_EQ(progress_line(0.25, Seconds(30), "a/b/1", 80),
             "[####............]  25% 1:30 left  a/b/1");
