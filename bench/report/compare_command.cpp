@@ -44,9 +44,7 @@ std::array<Contender, 2> open_both(const CompareOptions& options) {
 
 bool has_unconfirmed_slowdown(const Comparison& comparison) {
   return std::ranges::any_of(comparison.outcomes, [](const Outcome& outcome) {
-    return std::ranges::any_of(outcome.changes, [](const Change& change) {
-      return change.verdict == Verdict::unconfirmed && change.after > change.before;
-    });
+    return std::ranges::any_of(outcome.changes, &Change::is_unconfirmed_slowdown);
   });
 }
 

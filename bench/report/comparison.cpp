@@ -64,7 +64,7 @@ Verdict overall(const std::vector<Change>& changes) {
   Verdict verdict = Verdict::same;
   for (const Change& change : changes) {
     if (change.verdict == Verdict::slower) return Verdict::slower;
-    if (verdict == Verdict::same) verdict = change.verdict;
+    if (verdict == Verdict::same || change.is_unconfirmed_slowdown()) verdict = change.verdict;
   }
   return verdict;
 }

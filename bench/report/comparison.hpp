@@ -46,6 +46,7 @@ struct Change {
 
   bool exceeds(double threshold) const;
   bool has_enough_processes() const;
+  bool is_unconfirmed_slowdown() const { return verdict == Verdict::unconfirmed && after > before; }
 };
 
 struct Outcome {

@@ -126,6 +126,19 @@ TEST(Verdicts, LatencyAndMemoryAreJudgedBesideTime) {
   EXPECT_FALSE(compare(file(R"("p50_ns": 20)"), file(R"("p50_ns": 30)"), {}).regressed());
 }
 
+TEST(Verdicts, AGainInTimeDoesNotHideAnUnconfirmedLossInLatency) {
+  const auto file = [](double time, const std::vector<int>& tails) {
+    std::vector<std::string> rows(tails.size());
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      rows[i] = row("a", time, fmt::format(R"("process": {}, "p99_ns": {})", i, tails[i]));
+    return results(rows);
+  };
+  const Comparison comparison =
+      compare(file(200, {990, 995, 1000, 1005, 1010}), file(100, {900, 950, 1200, 1300, 1400}), {});
+  EXPECT_EQ(comparison.outcomes[0].changes[0].verdict, Verdict::faster);
+  EXPECT_EQ(comparison.outcomes[0].verdict, Verdict::unconfirmed);
+}
+
 TEST(Verdicts, OurRowsAreComparedPerOperationOnTheirOwnClock) {
   const auto file = [](double real, double cpu, int ops) {
     return results({fmt::format(
