@@ -9,7 +9,9 @@ target_link_libraries(tickbench_io PUBLIC fmt::fmt nlohmann_json::nlohmann_json
 add_library(tickbench_report STATIC
   detail_sections.cpp
   document.cpp
+  figures.cpp
   file_sections.cpp
+  markdown.cpp
   result_builder.cpp
   result_parser.cpp
   results.cpp

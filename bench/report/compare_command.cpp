@@ -9,6 +9,7 @@
 #include "report/comparison_sections.hpp"
 #include "report/executable.hpp"
 #include "report/exports.hpp"
+#include "report/figures.hpp"
 #include "report/files.hpp"
 #include "report/output.hpp"
 #include "report/page.hpp"

@@ -6,6 +6,7 @@
 
 #include "report/escape.hpp"
 #include "report/executable.hpp"
+#include "report/figures.hpp"
 #include "report/sections.hpp"
 #include "report/suite.hpp"
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "report/figures.hpp"
 #include "report/sections.hpp"
 #include "report/statistics.hpp"
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -57,17 +56,5 @@ TextStyle text_style_for(const std::string& path);
 
 std::string render_text(const Document& document, TextStyle style);
 std::string render_markdown(const Document& document);
-
-// Figures have three significant digits. One that is missing is an empty string.
-std::string format_number(std::optional<double> value);
-std::string format_count(std::optional<double> value);
-std::string format_time(std::optional<double> nanoseconds);
-std::string format_bytes(std::optional<double> bytes);
-std::string format_spread(std::optional<double> fraction);
-std::string format_ratio(std::optional<double> ratio);
-/// A ratio of 1.25 is "+25.0%".
-std::string format_change(std::optional<double> ratio);
-/// "1 process", "2 processes".
-std::string format_amount(std::size_t count, const std::string& noun);
 
 }  // namespace tickbench

@@ -8,6 +8,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "report/figures.hpp"
 #include "report/sections.hpp"
 #include "report/statistics.hpp"
 

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "report/escape.hpp"
+#include "report/figures.hpp"
 #include "report/sections.hpp"
 #include "report/summary.hpp"
 

@@ -7,6 +7,7 @@
 #include <map>
 #include <utility>
 
+#include "report/figures.hpp"
 #include "report/sections.hpp"
 
 namespace tickbench {

@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 
+#include "report/figures.hpp"
 #include "report/sections.hpp"
 
 namespace tickbench {

@@ -1,4 +1,4 @@
-// Renders a document for a terminal, and as Markdown.
+// Renders a document for a terminal.
 #include <fmt/core.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -7,6 +7,7 @@
 #include <array>
 #include <cstdlib>
 #include <numeric>
+#include <optional>
 
 #include "report/document.hpp"
 #include "report/escape.hpp"
@@ -169,14 +170,6 @@ class TextWriter {
   std::string out_;
 };
 
-void append_markdown_row(std::string& out, const Row& cells) {
-  for (const Cell& cell : cells) {
-    const char* mark = cell.tone == Tone::bad && !cell.text.empty() ? "**" : "";
-    out.append("| ").append(mark).append(escape_markdown(cell.text)).append(mark).append(" ");
-  }
-  out += "|\n";
-}
-
 }  // namespace
 
 TextStyle text_style_for(const std::string& path) {
@@ -192,24 +185,6 @@ TextStyle text_style_for(const std::string& path) {
 
 std::string render_text(const Document& document, TextStyle style) {
   return TextWriter(style).write(document);
-}
-
-std::string render_markdown(const Document& document) {
-  std::string out;
-  for (const Section& section : document.sections()) {
-    if (!section.title.empty()) out += "### " + escape_markdown(section.title) + "\n\n";
-    if (!section.columns.empty()) {
-      append_markdown_row(out, section.columns);
-      for (const char side : section.alignment) out += side == 'r' ? "|--:" : "|---";
-      out += "|\n";
-      for (const Row& row : section.rows) append_markdown_row(out, row);
-      out += '\n';
-    }
-    for (const Cell& note : section.notes) out += escape_markdown(note.text) + "\n\n";
-    for (const std::string& line : section.commands) out += "    " + escape_terminal(line) + "\n\n";
-  }
-  if (!out.empty()) out.pop_back();
-  return out;
 }
 
 }  // namespace tickbench

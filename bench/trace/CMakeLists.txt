@@ -1,8 +1,9 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 
 add_library(tickbench_trace STATIC
-  command.cpp hosts.cpp html_output.cpp interpreter.cpp javascript.cpp json_text.cpp listing.cpp
-  run.cpp scenario.cpp scenario_reader.cpp step_reader.cpp text_output.cpp timeline.cpp value.cpp)
+  command.cpp hosts.cpp html_output.cpp interpreter.cpp javascript.cpp json_places.cpp listing.cpp
+  literals.cpp run.cpp scenario.cpp scenario_reader.cpp step_reader.cpp text_output.cpp
+  timeline.cpp value.cpp)
 target_link_libraries(tickbench_trace PUBLIC tickbench_io PRIVATE tick::loops)
 # Nothing here is timed, and twelve optimised loops would double the build.
 target_compile_options(tickbench_trace PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Og>)

@@ -8,8 +8,8 @@
 #include "embedded/trace_script.hpp"
 #include "embedded/trace_style.hpp"
 #include "report/escape.hpp"
-#include "trace/json_text.hpp"
 #include "trace/listing.hpp"
+#include "trace/literals.hpp"
 
 namespace tickbench {
 namespace {

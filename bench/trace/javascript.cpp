@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <string_view>
 
-#include "trace/json_text.hpp"
 #include "trace/listing.hpp"
+#include "trace/literals.hpp"
 
 namespace tickbench {
 namespace {

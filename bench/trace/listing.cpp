@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-#include "trace/json_text.hpp"
+#include "trace/literals.hpp"
 
 namespace tickbench {
 namespace {

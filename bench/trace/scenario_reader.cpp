@@ -7,7 +7,7 @@
 #include "report/files.hpp"
 #include "report/json_input.hpp"
 #include "trace/field.hpp"
-#include "trace/json_text.hpp"
+#include "trace/json_places.hpp"
 #include "trace/limits.hpp"
 
 namespace tickbench {

@@ -5,6 +5,7 @@
 
 #include "report/escape.hpp"
 #include "report/exports.hpp"
+#include "report/figures.hpp"
 #include "report/headline.hpp"
 #include "report/sections.hpp"
 #include "report/summary.hpp"

@@ -1,9 +1,8 @@
-// JSON as text: where a value stands in a file, which a parsed tree no longer knows, and literals.
+// Where a value stands in a JSON file, which a parsed tree no longer knows.
 #pragma once
 
 #include <cstddef>
 #include <optional>
-#include <string>
 #include <string_view>
 
 namespace tickbench {
@@ -13,10 +12,5 @@ std::optional<std::size_t> offset_of(std::string_view json, std::string_view pat
 
 /// Where a key stands that its object already has. A parser would silently drop one of the two.
 std::optional<std::size_t> offset_of_repeated_key(std::string_view json);
-
-std::string json_string(std::string_view text);
-
-/// A JavaScript string literal that is safe in a comment, a terminal and a <script> element too.
-std::string js_string(std::string_view text);
 
 }  // namespace tickbench

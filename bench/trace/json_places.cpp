@@ -1,10 +1,10 @@
-#include "trace/json_text.hpp"
+#include "trace/json_places.hpp"
 
-#include <nlohmann/json.hpp>
+#include <concepts>
 #include <set>
+#include <string>
 #include <vector>
 
-#include "report/escape.hpp"
 #include "report/json_input.hpp"
 
 namespace tickbench {
@@ -57,12 +57,6 @@ std::optional<std::size_t> offset_of(std::string_view json, std::string_view pat
 
 std::optional<std::size_t> offset_of_repeated_key(std::string_view json) {
   return find_member(json, [](std::string_view, bool repeated) { return repeated; });
-}
-
-std::string json_string(std::string_view text) { return nlohmann::json(text).dump(); }
-
-std::string js_string(std::string_view text) {
-  return escape_terminal(escape_json_in_script(json_string(text)));
 }
 
 }  // namespace tickbench
