@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <unordered_map>
 
 #include "trace/field.hpp"
@@ -20,11 +21,18 @@ bool takes_option(Op op, std::string_view option) {
           op == Op::request_animation_frame || (makes_promise(op) && op != Op::promise));
 }
 
+std::string some_keys(const json::object_t& members) {
+  std::string keys;
+  for (const auto& [key, ignored] : members) {
+    if (keys.size() < 200) keys += (keys.empty() ? "" : ", ") + shown(key);
+  }
+  return keys;
+}
+
 Op op_of(const Field& step) {
   step.require(step.value.is_object(), "a step such as {\"log\": \"text\"}");
   const auto& members = step.value.get_ref<const json::object_t&>();
   std::optional<Op> op;
-  std::string keys;
   for (const auto& [key, ignored] : members) {
     const auto named = op_named(key);
     if (named && op) {
@@ -32,9 +40,9 @@ Op op_of(const Field& step) {
                             name_of(*op), key));
     }
     if (named) op = named;
-    if (keys.size() < 200) keys += (keys.empty() ? "" : ", ") + shown(key);
   }
-  if (!op) step.fail(keys.empty() ? "a step needs an op" : "unknown op among the keys " + keys);
+  if (members.empty()) step.fail("a step needs an op");
+  if (!op) step.fail("unknown op among the keys " + some_keys(members));
   for (const auto& [key, ignored] : members) {
     if (key != name_of(*op) && !takes_option(*op, key)) {
       step.fail(fmt::format("\"{}\" has no option {}", name_of(*op), shown(key)));
@@ -82,10 +90,12 @@ class StepReader {
 
   Body main(const Field& field) {
     Body steps = body(field, {});
-    for (Name name = 0; name < names_.size(); ++name) {
-      if (uses_[name].is_promise || uses_[name].first_place.empty()) continue;
-      throw ScenarioError(uses_[name].first_place,
-                          "unbound name: no step makes a promise named " + shown(names_[name]));
+    const auto unbound =
+        std::ranges::find_if(uses_, [](Use use) { return use.is_read && !use.is_promise; });
+    if (unbound != uses_.end()) {
+      // A second reading stops at its first use. Keeping every name's place could take gigabytes.
+      unbound_ = static_cast<Name>(unbound - uses_.begin());
+      body(field, {});
     }
     return steps;
   }
@@ -228,7 +238,9 @@ class StepReader {
     }
     if (!text.starts_with('$')) return {.kind = Operand::Kind::text, .text = text};
     const Name named = intern(text.substr(1));
-    if (uses_[named].first_place.empty()) uses_[named].first_place = field.place;
+    if (named == unbound_)
+      field.fail("unbound name: no step makes a promise named " + shown(names_[named]));
+    uses_[named].is_read = true;
     return {.kind = Operand::Kind::named, .text = "", .name = named};
   }
 
@@ -247,12 +259,13 @@ class StepReader {
   }
 
   struct Use {
-    std::string first_place;  // Of a "$name".
+    bool is_read = false;  // As "$name".
     bool is_promise = false;
   };
 
   std::vector<std::string>& names_;
   std::vector<Use> uses_;
+  std::optional<Name> unbound_;
   std::unordered_map<std::string, Name> index_;
 };
 

@@ -9,12 +9,10 @@
 namespace tickbench {
 namespace {
 
-using Cells = std::vector<std::string>;
-
 struct Column {
   std::string heading;
-  Cells lines;
-  Cells notes{};  // Shown before each line, but not compared.
+  std::vector<std::string_view> lines;
+  std::vector<std::string> notes{};  // Shown before each line, but not compared.
 
   std::string cell(std::size_t row) const {
     if (row >= lines.size()) return "";
@@ -45,7 +43,7 @@ std::size_t row_count(std::span<const Column> columns) {
 }
 
 std::optional<std::size_t> first_difference(std::span<const Column> columns) {
-  const Cells& first = columns.front().lines;
+  const auto& first = columns.front().lines;
   std::optional<std::size_t> earliest;
   for (const Column& column : columns) {
     if (column.lines == first) continue;
@@ -117,7 +115,8 @@ std::string side_by_side(std::span<const Trace> traces, bool explain) {
 
 std::string mismatch_text(const Trace& trace, const std::vector<std::string>& expected) {
   constexpr std::size_t context = 8;
-  const std::array columns{Column{"expected", expected}, column_of(trace, false)};
+  const std::array columns{Column{"expected", {expected.begin(), expected.end()}},
+                           column_of(trace, false)};
   const auto row = first_difference(columns);
   if (!row) return "";
   return fmt::format("line {} differs\n", *row + 1) +

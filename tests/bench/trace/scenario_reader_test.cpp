@@ -64,6 +64,7 @@ TEST(ScenarioReader, RefusesEachMisusedStep) {
       {R"({"then": []}, {"log": ""}, {"then": [], "on": "^"})", R"(main[2].on: "^" needs)"},
       {R"({"then": []}, {"io": [{"then": [], "on": "^"}]})", R"(main[1].io[0].on: "^" needs)"},
       {R"({"all": [null, "$p"]})", "main[0].all[1]: unbound name"},
+      {R"({"all": ["$p", "$q", "$q"]}, {"promise": "p"})", "main[0].all[1]: unbound name"},
       {R"({"all": [7]})", "main[0].all[0]: expected null, text"},
       {R"({"race": [{"rejected": null}]})", "main[0].race[0].rejected: expected text"},
   };
