@@ -9,17 +9,21 @@ namespace {
 constexpr std::size_t kMostDetailRowsOnScreen = 60;
 constexpr std::size_t kMostWorkloadsOnScreen = 30;
 
-}  // namespace
-
-Document brief_run_document(const ResultFile& file) {
-  Document document = summary_sections(arrange(file));
+Document answers_and_problems(const ResultFile& file, const Suite& suite) {
+  Document document = summary_sections(suite);
   document.add(problem_sections(file));
   return document;
 }
 
+}  // namespace
+
+Document brief_run_document(const ResultFile& file) {
+  return answers_and_problems(file, arrange(file));
+}
+
 Document run_document(const ResultFile& file) {
   const Suite suite = arrange(file);
-  Document document = brief_run_document(file);
+  Document document = answers_and_problems(file, suite);
   document.add(scoreboard_sections(suite));
   document.add(detail_sections(suite));
   return document;
