@@ -1,8 +1,9 @@
 add_executable(tickbench main.cpp)
 target_include_directories(tickbench PRIVATE ..)
 target_compile_definitions(tickbench PRIVATE TICKBENCH_VERSION="${PROJECT_VERSION}")
-# Parsing flags is never slow, and optimising CLI11 would triple this file's build time.
-target_compile_options(tickbench PRIVATE -O0)
+# CLI11 builds slowly at -O2. Not -O0: the linker would keep this file's unoptimised copies of
+# std::string and the like for the whole command.
+target_compile_options(tickbench PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 target_link_libraries(tickbench PRIVATE
   CLI11::CLI11
   tickbench_report_commands

@@ -1,7 +1,6 @@
 add_library(tickbench_process STATIC interrupt.cpp name_filter.cpp process.cpp progress.cpp)
 target_include_directories(tickbench_process PUBLIC ..)
 target_link_libraries(tickbench_process PRIVATE fmt::fmt)
-set_source_files_properties(name_filter.cpp PROPERTIES COMPILE_OPTIONS -O0)  # Builds in a third.
 
 get_property(peers GLOBAL PROPERTY tickbench_peers)
 list(JOIN peers ", " peers)
@@ -26,8 +25,6 @@ add_library(tickbench_run STATIC
 add_dependencies(tickbench_run tickbench_commit)
 target_include_directories(tickbench_run PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(tickbench_run PUBLIC tickbench_process PRIVATE tickbench_report)
-# This code only waits for other processes, so optimising it would buy nothing but build time.
-target_compile_options(tickbench_run PRIVATE -O0)
 include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 file(GLOB scripts CONFIGURE_DEPENDS ../peers/js/*)
 foreach(script IN LISTS scripts)

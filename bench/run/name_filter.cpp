@@ -12,7 +12,8 @@ std::function<bool(const std::string&)> name_filter(const std::string& expressio
   }
   try {
     // libstdc++'s default matcher backtracks, and takes for ever on a slip such as (.*)*x.
-    const auto syntax = std::regex::ECMAScript | std::regex_constants::__polynomial;
+    const auto syntax =
+        std::regex::ECMAScript | std::regex::nosubs | std::regex_constants::__polynomial;
     return [pattern = std::regex(expression, syntax)](const std::string& name) {
       return std::regex_search(name, pattern);
     };

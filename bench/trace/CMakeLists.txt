@@ -5,8 +5,8 @@ add_library(tickbench_trace STATIC
   literals.cpp run.cpp scenario.cpp scenario_reader.cpp step_reader.cpp text_output.cpp
   timeline.cpp value.cpp)
 target_link_libraries(tickbench_trace PUBLIC tickbench_io PRIVATE tick::loops)
-# Nothing here is timed, and twelve optimised loops would double the build.
-target_compile_options(tickbench_trace PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Og>)
+# Twelve optimised loops would double the build.
+set_source_files_properties(hosts.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-Og>)
 
 tick_embed(tickbench_trace trace_body page/body.html)
 tick_embed(tickbench_trace trace_style page/page.css)
