@@ -40,7 +40,7 @@ void record(Series& series, std::size_t process, double value) {
 }  // namespace
 
 std::size_t ResultBuilder::locate(const ResultRow& row, std::size_t process) {
-  auto& indexes = by_name_[row.run_name];
+  auto& indexes = by_name_[std::pmr::string(row.run_name)];
   const std::size_t first = indexes.empty() ? file_.benchmarks.size() : indexes.front();
   const auto [entry, is_new] = occurrences_.try_emplace({first, process, row.family, row.instance});
   if (is_new) entry->second = namesakes_[{first, process}]++;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <memory_resource>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -38,12 +39,15 @@ class ResultBuilder {
 
   ResultFile& file_;
   std::vector<Source> sources_;
-  std::map<std::pair<std::size_t, double>, std::size_t> processes_;
-  std::unordered_map<std::string, std::vector<std::size_t>> by_name_;
+  // Keeps the indexes' many small nodes from scattering the benchmarks over the heap.
+  std::pmr::monotonic_buffer_resource arena_;
+  std::pmr::map<std::pair<std::size_t, double>, std::size_t> processes_{&arena_};
+  std::pmr::unordered_map<std::pmr::string, std::pmr::vector<std::size_t>> by_name_{&arena_};
   // Namesakes are told apart by their indexes, which mean something only within one process.
   // Both maps are keyed by the first benchmark of the name, then the process.
-  std::map<std::tuple<std::size_t, std::size_t, double, double>, std::size_t> occurrences_;
-  std::map<std::pair<std::size_t, std::size_t>, std::size_t> namesakes_;
+  std::pmr::map<std::tuple<std::size_t, std::size_t, double, double>, std::size_t> occurrences_{
+      &arena_};
+  std::pmr::map<std::pair<std::size_t, std::size_t>, std::size_t> namesakes_{&arena_};
 };
 
 }  // namespace tickbench
