@@ -27,8 +27,7 @@ class LaneInbox : detail::Pinned {
       if (end_ - tail_ < bytes) [[unlikely]] {
         add_block();
       }
-      ::new (tail_) Consume(&consume<Closure>);
-      ::new (detail::Record<Closure>::storage(tail_)) Closure(std::forward<F>(task));
+      detail::Record<Closure>::build(tail_, &consume<Closure>, std::forward<F>(task));
       tail_ += bytes;
       claim_lines_ahead();
     } else {
@@ -50,10 +49,10 @@ class LaneInbox : detail::Pinned {
   template <std::invocable F>
   static void consume(std::byte*& head, bool run) {
     std::byte* record = std::exchange(head, head + detail::Record<F>::bytes);
-    run ? detail::Record<F>::call(record) : detail::Record<F>::closure(record).~F();
+    run ? detail::Record<F>::call(record) : detail::Record<F>::destroy(record);
   }
 
-  Consume front() const { return *std::launder(reinterpret_cast<Consume*>(head_)); }
+  Consume front() const { return detail::word_at<Consume>(head_); }
 
   void take_front(bool run) {
     if (front() == nullptr) [[unlikely]] {

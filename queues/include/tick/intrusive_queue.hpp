@@ -7,18 +7,20 @@
 #include <cstddef>
 #include <utility>
 
+#include <tick/detail/paced_queue.hpp>
 #include <tick/detail/pool.hpp>
 #include <tick/task_queue.hpp>
 
 namespace tick {
+namespace detail {
 
-/// Threads: one. Errors: as TaskQueue says.
-class IntrusiveQueue : detail::Pinned {
+template <Pace P>
+class NodeList : Pinned {
   struct Link;
 
   struct Kind {
     /// Runs this node and those after it; returns what is left of the budget.
-    std::size_t (*run)(IntrusiveQueue&, Link*, std::size_t budget);
+    std::size_t (*run)(NodeList&, Link*, std::size_t budget);
     void (*drop)(Link*);
   };
 
@@ -31,13 +33,13 @@ class IntrusiveQueue : detail::Pinned {
   /// A task that its caller owns. It must outlive its stay in the queue, and may be pushed again
   /// once it has begun to run.
   template <std::invocable F>
-  class Node : Link, detail::Pinned {
+  class Node : Link, Pinned {
    public:
     explicit Node(F task) : Link{nullptr}, task_(std::move(task)) {}
     bool queued() const noexcept { return this->kind != nullptr; }
 
    private:
-    friend IntrusiveQueue;
+    friend NodeList;
     static void drop(Link* link) { link->kind = nullptr; }
     static void call(Link* link) {
       drop(link);
@@ -46,8 +48,9 @@ class IntrusiveQueue : detail::Pinned {
     F task_;
   };
 
-  IntrusiveQueue() = default;
-  ~IntrusiveQueue() {
+  NodeList() = default;
+  explicit NodeList(P pace) : pace_(pace) {}
+  ~NodeList() {
     while (!empty()) drop_front();
   }
 
@@ -67,10 +70,7 @@ class IntrusiveQueue : detail::Pinned {
 
   std::size_t run(std::size_t limit) {
     std::size_t ran = 0;
-    while (ran < limit && !empty()) {
-      const std::size_t budget = std::min(limit - ran, longest_chain);
-      ran += budget - head_->kind->run(*this, head_, budget);
-    }
+    while (ran < limit && !empty()) ran += run_some(limit - ran);
     return ran;
   }
 
@@ -91,34 +91,38 @@ class IntrusiveQueue : detail::Pinned {
   std::size_t spare_bytes() const noexcept { return pool_.spare_bytes(); }
   void trim() noexcept { pool_.trim(); }
 
- private:
-  /// Bounds the stack where the compiler does not turn the call to the next node into a jump.
-  static constexpr std::size_t longest_chain = 128;
+ protected:
+  [[gnu::always_inline]] std::size_t run_some(std::size_t limit) {
+    const std::size_t budget = std::min(limit, longest_chain);
+    return budget - head_->kind->run(*this, head_, budget);
+  }
 
+ private:
   template <std::invocable F>
   struct PooledNode : Link {
     template <Callback From>
     PooledNode(std::in_place_t /*tag*/, From&& from)
         : Link{&kind_of<call, drop>}, task(std::forward<From>(from)) {}
-    static void drop(Link* link) { detail::Pool::destroy(static_cast<PooledNode*>(link)); }
+    static void drop(Link* link) { Pool::destroy(static_cast<PooledNode*>(link)); }
     static void call(Link* link) {
-      const detail::AtExit destroy([link] { drop(link); });
+      const AtExit destroy([link] { drop(link); });
       static_cast<void>(static_cast<PooledNode*>(link)->task());
     }
     F task;
   };
 
-  template <void (*Call)(Link*)>
-  static std::size_t run_from(IntrusiveQueue& queue, Link* link, std::size_t budget) {
+  template <void (*Call)(Link*), void (*Drop)(Link*)>
+  [[gnu::aligned(64)]] static std::size_t run_from(NodeList& queue, Link* link,
+                                                   std::size_t budget) {
     queue.unlink(link);
-    Call(link);
+    usually(queue.pace_.admits()) ? Call(link) : Drop(link);
     Link* next = queue.head_;
-    if (--budget == 0 || next == nullptr) return budget;
+    if (rarely(--budget == 0) || rarely(next == nullptr) || !queue.pace_.goes_on()) return budget;
     return next->kind->run(queue, next, budget);
   }
 
   template <void (*Call)(Link*), void (*Drop)(Link*)>
-  static constexpr Kind kind_of{&run_from<Call>, Drop};
+  static constexpr Kind kind_of{&run_from<Call, Drop>, Drop};
 
   void append(Link* link) noexcept { *std::exchange(tail_, &link->next) = link; }
 
@@ -129,7 +133,19 @@ class IntrusiveQueue : detail::Pinned {
 
   Link* head_ = nullptr;
   Link** tail_ = &head_;
-  detail::Pool pool_;
+  [[no_unique_address]] P pace_;
+  Pool pool_;
+};
+
+}  // namespace detail
+
+/// Threads: one. Errors: as TaskQueue says.
+class IntrusiveQueue : public detail::NodeList<detail::FullSpeed> {};
+
+template <detail::Pace P>
+class detail::PacedQueue<IntrusiveQueue, P> : public NodeList<P> {
+ public:
+  using NodeList<P>::NodeList, NodeList<P>::run_some;
 };
 
 }  // namespace tick

@@ -56,12 +56,9 @@ class Pool : Pinned {
 
   [[gnu::always_inline]] static void free(void* memory) noexcept {
     Page& page = page_of(memory);
-    Slot* earlier = page.freed;
-    page.freed = ::new (memory) Slot{earlier};
+    page.freed = ::new (memory) Slot{page.freed};
     poison(page.freed + 1, page.slot_bytes - sizeof(Slot));
-    if (rarely(--page.in_use == 0) || rarely(earlier == nullptr)) {
-      page.owner->refile(page, earlier == nullptr);
-    }
+    if (rarely(--page.frees_to_refile == 0)) page.owner->refile(page);
   }
 
   static Pool& owner_of(const void* memory) noexcept { return *page_of(memory).owner; }
@@ -78,6 +75,7 @@ class Pool : Pinned {
   template <std::invocable<void*> Visitor>
   void for_each(Visitor visit) {
     flush();
+    if (pages_in_use_ == 0) return;
     const auto visit_list = [&](Page* page) {
       for (; page != nullptr; page = page->next) {
         const auto slot_at = [&](std::size_t index) {
@@ -111,8 +109,9 @@ class Pool : Pinned {
   struct Page {
     Pages::Header header;  // Has no segment when the page is one large allocation.
     Pool* owner;
-    Slot* freed;         // Null exactly while the page is on the `full_` list.
-    std::size_t in_use;  // Includes the slots waiting in `ready_`.
+    Slot* freed;  // Null exactly while the page is on the `full_` list.
+                  /// 1 on the `full_` list, else the slots in use or waiting in `ready_`.
+    std::size_t frees_to_refile;
     std::size_t slot_bytes;
     std::size_t capacity;
     std::byte* slots;
@@ -168,7 +167,7 @@ class Pool : Pinned {
     if (Page* page = partial_[size_class]) {
       unlink(*page);
       link(*page, full_);
-      page->in_use = page->capacity;
+      page->frees_to_refile = 1;
       ready_[size_class] = std::exchange(page->freed, nullptr);
       return;
     }
@@ -192,14 +191,17 @@ class Pool : Pinned {
   std::byte* start_page(void* memory, Pages::Header header, std::size_t offset, std::size_t bytes,
                         std::size_t capacity) {
     std::byte* slots = static_cast<std::byte*>(memory) + offset;
-    link(*::new (memory) Page{header, this, nullptr, capacity, bytes, capacity, slots}, full_);
+    link(*::new (memory) Page{header, this, nullptr, 1, bytes, capacity, slots}, full_);
     ++pages_in_use_;
     return slots;
   }
 
-  [[gnu::noinline]] void refile(Page& page, bool was_full) noexcept {
+  [[gnu::noinline]] void refile(Page& page) noexcept {
     unlink(page);
-    if (was_full && page.in_use > 0) return link(page, partial_[class_of(page.slot_bytes)]);
+    if (const bool was_full = page.freed->next == nullptr; was_full && page.capacity > 1) {
+      page.frees_to_refile = page.capacity - 1;
+      return link(page, partial_[class_of(page.slot_bytes)]);
+    }
     if (page.header.segment != nullptr) {
       pages_.give_back(&page.header);
     } else {

@@ -1,4 +1,4 @@
-// The layout of a task stored in place: one pointer that stands for its type, then the closure.
+// The layout of a task stored in place: a pointer to the function for its type, then the closure.
 #pragma once
 
 #include <concepts>
@@ -6,12 +6,18 @@
 #include <cstdint>
 #include <new>
 #include <type_traits>
+#include <utility>
 
 #include <tick/detail/support.hpp>
 
 namespace tick::detail {
 
 inline constexpr std::size_t record_word = sizeof(void*);
+
+template <class Pointer>
+requires std::is_pointer_v<Pointer> Pointer word_at(std::byte* place) {
+  return *std::launder(reinterpret_cast<Pointer*>(place));
+}
 
 template <std::invocable F>
 struct Record {
@@ -26,11 +32,19 @@ struct Record {
 
   static F& closure(std::byte* record) { return *std::launder(static_cast<F*>(storage(record))); }
 
+  template <class Thunk, class From>
+  requires std::is_nothrow_constructible_v<F, From>
+  [[gnu::always_inline]] static void build(std::byte* record, Thunk* thunk, From&& from) noexcept {
+    ::new (record) Thunk*(thunk);
+    ::new (storage(record)) F(std::forward<From>(from));
+  }
+
+  static void destroy(std::byte* record) { closure(record).~F(); }
+
   /// Destroys the closure afterwards, even if it throws.
   [[gnu::always_inline]] static void call(std::byte* record) {
-    F& task = closure(record);
-    const AtExit destroy([&task] { task.~F(); });
-    static_cast<void>(task());
+    const AtExit finish([record] { destroy(record); });
+    static_cast<void>(closure(record)());
   }
 };
 
