@@ -154,6 +154,13 @@ class Tally {
   }
 
   void add_settled(const Promise<Input>& input, std::size_t index) {
+    auto& state = static_cast<Valued<Input>&>(Access::state(input));
+    // Nothing can tell when a plain value is copied, and the job still holds the result back.
+    if (is_plain && !C::decisive(state.status)) {
+      C::record(state, shared_->entries[index], shared_->result);
+      --shared_->waiting;
+      return;
+    }
     auto& settled = shared_->settled;
     if (settled.empty()) {
       settled.reserve(C::decisive(input.status()) ? 1 : shared_->entries.size() - index);
@@ -172,6 +179,7 @@ class Tally {
     for (const auto& [promise, index] : std::exchange(shared_->settled, {})) {
       report(static_cast<Valued<Input>&>(Access::state(promise)), index);
     }
+    reject_on_throw([&] { count_down(); });
     return PromiseStatus::fulfilled;
   }
 
@@ -185,20 +193,30 @@ class Tally {
   Promise<typename C::Result> promise() const noexcept { return shared_->result.promise(); }
 
  private:
+  static constexpr bool is_plain =
+      std::is_trivially_copyable_v<ValueOf<Input>> && is_copyable<ValueOf<Input>>;
+
   struct Shared {
     Shared(PromiseCore& core, std::size_t inputs)
         : result(core), entries(inputs), waiting(inputs + 1) {}
     Resolver<typename C::Result> result;
     std::vector<typename C::Entry> entries;
     std::vector<std::pair<Promise<Input>, std::size_t>> settled;
-    std::size_t waiting;  // The inputs, and the call that attaches to them.
+    std::size_t waiting;  // The inputs, and the call that attaches to them or else its job.
     std::size_t shares = 1;
   };
 
-  void report(Valued<Input>& input, std::size_t index) {
-    try {
+  void report(Valued<Input>& input, std::size_t index) noexcept {
+    reject_on_throw([&] {
       if (shared_->result.pending()) C::record(input, shared_->entries[index], shared_->result);
       count_down();
+    });
+  }
+
+  template <std::invocable F>
+  void reject_on_throw(F code) noexcept {
+    try {
+      code();
     } catch (...) {
       shared_->result.reject(std::current_exception());
     }
@@ -231,9 +249,11 @@ Promise<typename C::Result> combine(PromiseCore& core,
     }
     input.flags |= State::handled;
   }
-  if (any_settled) react<void, Tally<C>>(to_promise(core, typename Tally<C>::Now{}), tally, 0U);
-
-  tally.count_down();
+  if (any_settled) {
+    react<void, Tally<C>>(to_promise(core, typename Tally<C>::Now{}), tally, 0U);
+  } else {
+    tally.count_down();
+  }
   returns = true;
   return tally.promise();
 }

@@ -41,6 +41,11 @@ struct Access {
     }
     return *handle.state_;
   }
+
+  template <PromiseValue T>
+  static State& known_state(const Promise<T>& handle) noexcept {
+    return *handle.state_;
+  }
 };
 
 template <PromiseValue T>
@@ -147,7 +152,7 @@ struct Then {
       if constexpr (!std::is_trivially_copyable_v<From>) {
         if constexpr (Borrows<OnValue, From>) {
           from.require_value();
-          if (from.refs > 1) return store_result(to, on_value, std::as_const(from.value));
+          if (from.refs > 1) return store_result(to, on_value, std::as_const(from.value()));
         }
       }
       return store_result(to, on_value, from.take());

@@ -61,6 +61,7 @@ struct State : Pinned {
   union {
     State* source;  // While this is a queued job: the state it reacts to, with a reference.
     std::exception_ptr error;
+    std::byte small_value[sizeof(void*)];
   };
   std::uint32_t refs;  // Handles and jobs, plus one while a job or coroutine is due to settle it.
   PromiseStatus status = PromiseStatus::pending;

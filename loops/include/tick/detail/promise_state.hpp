@@ -74,11 +74,10 @@ struct Valued : State {
 
   explicit Valued(std::uint32_t references, const StateKind* state_kind = &adopting)
       : State(state_kind, references) {}
-  ~Valued() {}  // NOLINT(modernize-use-equals-default): the union forbids it.
 
   template <class... From>
   requires std::constructible_from<Value, From...> PromiseStatus store_value(From&&... from) {
-    ::new (&value) Value(std::forward<From>(from)...);
+    ::new (storage()) Value(std::forward<From>(from)...);
     if constexpr (!std::is_trivially_destructible_v<Value>) flags |= has_value;
     return PromiseStatus::fulfilled;
   }
@@ -97,17 +96,19 @@ struct Valued : State {
                                                       : store_error(*this, settled.take_error());
   }
 
+  Value& value() noexcept { return *std::launder(static_cast<Value*>(storage())); }
+
   /// The value, for the holder of one reference: moved if nobody else can see it, else copied.
   Value take() {
     if constexpr (std::is_trivially_copyable_v<Value> && is_copyable<Value>) {
-      return value;
+      return value();
     } else if constexpr (is_copyable<Value>) {
-      if (refs > 1) return value;
-      return std::move(value);
+      if (refs > 1) return value();
+      return std::move(value());
     } else {
       require_value();
       flags |= moved_out;
-      return std::move(value);
+      return std::move(value());
     }
   }
 
@@ -117,7 +118,7 @@ struct Valued : State {
     }
   }
 
-  static void destroy_value(State& state) { static_cast<Valued&>(state).value.~Value(); }
+  static void destroy_value(State& state) { static_cast<Valued&>(state).value().~Value(); }
 
   static void run_adoption(PromiseCore& core, State& job) {
     State& inner = *job.source;
@@ -140,9 +141,21 @@ struct Valued : State {
   static constexpr StateKind adopting{&run_adoption, &destroy_value};
   static constexpr StateKind forwarding{&run_forwarding, &destroy_value};
 
-  union {
-    Value value;
+ private:
+  static constexpr bool is_small = sizeof(Value) <= sizeof(small_value);
+  struct Large {
+    alignas(Value) std::byte bytes[sizeof(Value)];
   };
+
+  void* storage() noexcept {
+    if constexpr (is_small) {
+      return small_value;
+    } else {
+      return large_value_.bytes;
+    }
+  }
+
+  [[no_unique_address]] std::conditional_t<is_small, Unit, Large> large_value_;
 };
 
 /// Turns the outcome of a `Valued<From>` into that of a `Valued<To>`, by storing it there.
