@@ -28,7 +28,7 @@ BatchLedger::Mark* BatchLedger::find_mark(std::uint64_t id) {
     const std::size_t passed = std::min<std::size_t>(front_ - marks_start_, marks_.size());
     marks_.erase(marks_.begin(), marks_.begin() + static_cast<std::ptrdiff_t>(passed));
     marks_start_ = front_;
-    marks_.resize(2 * queued());
+    marks_.resize(2 * queued(), none);
   }
   plain_from_ = std::max(plain_from_, id + 1);
   return &marks_[id - marks_start_];

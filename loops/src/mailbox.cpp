@@ -52,23 +52,23 @@ void Mailbox::wake_loop() noexcept {
 }
 
 bool Mailbox::has_backlog() const noexcept {
-  return std::ranges::any_of(lanes,
+  return std::ranges::any_of(lanes_,
                              [](const auto& lane) { return lane->taken != lane->known_posts; });
 }
 
 bool Mailbox::has_news() const noexcept {
-  return has_backlog() || has_joiners_.load() || std::ranges::any_of(lanes, [](const auto& lane) {
+  return has_backlog() || has_joiners_.load() || std::ranges::any_of(lanes_, [](const auto& lane) {
            return lane->gate.has_news(lane->taken);
          });
 }
 
 void Mailbox::rebuild_lanes() {
-  std::erase_if(lanes, [](const auto& lane) {
+  std::erase_if(lanes_, [](const auto& lane) {
     return lane->gate.read() == (lane->taken * Gate::one_post | Gate::dropped);
   });
-  saw_dropped = false;
+  saw_dropped_ = false;
   const std::lock_guard lock(mutex_);
-  lanes.insert(lanes.end(), joiners_.begin(), joiners_.end());
+  lanes_.insert(lanes_.end(), joiners_.begin(), joiners_.end());
   joiners_.clear();
   has_joiners_.store(false);
 }
@@ -76,7 +76,7 @@ void Mailbox::rebuild_lanes() {
 void Mailbox::close() noexcept {
   sleeper.close();
   std::unique_lock lock(mutex_);
-  const std::vector<std::shared_ptr<Lane>> groups[]{std::move(lanes), std::move(joiners_)};
+  const std::vector<std::shared_ptr<Lane>> groups[]{std::move(lanes_), std::move(joiners_)};
   has_joiners_.store(false);
   lock.unlock();
   // Waiting producers go first, since a task's destructor may join their threads.
@@ -93,12 +93,12 @@ void Mailbox::close() noexcept {
 
 std::size_t Mailbox::spare_bytes() const noexcept {
   std::size_t bytes = 0;
-  for (const auto& lane : lanes) bytes += lane->spare_bytes();
+  for (const auto& lane : lanes_) bytes += lane->spare_bytes();
   return bytes;
 }
 
 void Mailbox::trim() {
-  for (const auto& lane : lanes) {
+  for (const auto& lane : lanes_) {
     const std::uint64_t word = lane->gate.enter();
     const AtExit leave([&] { lane->gate.leave(word); });
     lane->trim();

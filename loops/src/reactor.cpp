@@ -58,7 +58,7 @@ bool Reactor::wait(Instant deadline) {
   if (mailbox_ && mailbox_->has_backlog()) return poll();
   Instant now = SteadyClock::now();
   if (deadline <= now) return poll();
-  if (recent_posts != 0 && spin_for_posts(now, deadline)) return true;
+  if (mailbox_ && mailbox_->recent_posts() != 0 && spin_for_posts(now, deadline)) return true;
   if (options_.spin > 0s && spin_until(std::min(deadline, now + options_.spin))) return true;
   const Instant wake_up = deadline == Instant::max() ? deadline : deadline - options_.spin;
   // A signal, or a timerfd left from an earlier wait, ends a sleep early.
@@ -81,7 +81,7 @@ bool Reactor::spin_for_posts(Instant now, Instant deadline) {
     --spins_to_skip_;
     return false;
   }
-  if (recent_posts > 1) {
+  if (const std::size_t recent_posts = mailbox_->recent_posts(); recent_posts > 1) {
     const auto posts = static_cast<Instant::rep>(std::min(recent_posts, posts_in_longest_pause));
     const Instant pause_end = std::min(deadline, now + posts * pause_per_post);
     while (SteadyClock::now() < pause_end) relax();

@@ -25,6 +25,7 @@ void TimerSlots::grow() {
     free_bits_.resize((first_gap_ + 1) * chunk_groups);
     open_groups_.resize(free_bits_.size());
     chunks_.emplace_back();
+    limit_ += chunk_indices;
   }
   chunks_[first_gap_] = reinterpret_cast<TimerSlot*>(pages_.take() + 1);
   std::uninitialized_value_construct_n(chunks_[first_gap_], chunk_slots);

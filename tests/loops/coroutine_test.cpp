@@ -46,6 +46,19 @@ TYPED_TEST(Coroutine, LoneCoroutineStillGivesWayToAMicrotaskThatItQueues) {
   EXPECT_EQ(this->run(), "microtask resumed");
 }
 
+TYPED_TEST(Coroutine, AwaitCostsItsJobsAgainOnceAnotherJobWaits) {
+  [](TypeParam& own, Notes& log) -> Promise<void> {
+    int sum = 0;
+    for (int count = 1; count <= 1000; ++count) sum += co_await own.resolve(count);
+    Promise<void> ruler = own.resolve();
+    for (const char* job : {"1", "2", "3", "4"}) ruler = ruler.then(log.note(job));
+    sum += co_await own.resolve(1);
+    log.write(std::to_string(sum));
+  }(this->loop, *this);
+  const bool legacy = std::same_as<TypeParam, Legacy>;
+  EXPECT_EQ(this->run(), legacy ? "1 2 3 500501 4" : "1 500501 2 3 4");
+}
+
 TYPED_TEST(Coroutine, RejectionIsThrownAtTheAwaitAndAThrowRejects) {
   const Promise<void> done = [](TypeParam& own, Notes& log) -> Promise<void> {
     const Promise<void> failed = own.reject(Boom("awaited"));

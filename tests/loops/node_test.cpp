@@ -60,6 +60,30 @@ TYPED_TEST(Node, OnlyCurrentNodeHasACheckpointBetweenTimersAndImmediates) {
   EXPECT_EQ(this->run(), expected);
 }
 
+TYPED_TEST(Node, LongBatchOfImmediatesKeepsItsCheckpointsAndSkipsTheCleared) {
+  auto& own = this->loop;
+  std::vector<ImmediateHandle> handles(3000);
+  std::vector<int> order, expected, at_the_end;
+  for (int id = 0; id < 3000; ++id) {
+    handles[id] = own.set_immediate([&, id] {
+      order.push_back(id);
+      if (id % 7 == 0 && id < 2999) own.clear(handles[id + 1]);
+      if (id % 300 == 0) own.next_tick([&, id] { order.push_back(-id); });
+      if (id % 301 == 0) own.resolve().then([&, id] { order.push_back(id + 10'000); });
+    });
+    if (id % 7 == 1) continue;
+    expected.push_back(id);
+    if (id % 300 == 0) (this->is_legacy ? at_the_end : expected).push_back(-id);
+    if (id % 301 == 0 && !this->is_legacy) expected.push_back(id + 10'000);
+  }
+  if (this->is_legacy) {
+    expected.insert(expected.end(), at_the_end.begin(), at_the_end.end());
+    for (int id = 0; id < 3000; id += 301) expected.push_back(id + 10'000);
+  }
+  own.run();
+  EXPECT_EQ(order, expected);
+}
+
 TYPED_TEST(Node, CheckpointFallsBetweenTimersOfDifferentDelays) {
   this->loop.set_timeout(this->note_with_tick("a"), 1ms);
   this->loop.set_timeout(this->note_with_tick("b"), 2ms);

@@ -59,6 +59,20 @@ struct Recorder : Notes {
   PromiseId expected = nullptr;
 };
 
+TEST(Observer, MissesNoJobOfALoneAwaitOnNode10) {
+  struct JobCounter : NoObserver {
+    void on_job(PromiseId /*job*/) { ++jobs; }
+    int jobs = 0;
+  };
+  using Loop = LegacyNodeLoop<RingQueue, VirtualClock, LegacyNodeDelay, LaneInbox, JobCounter>;
+  Loop loop;
+  [](Loop& own) -> Promise<void> {
+    for (int count = 0; count < 10; ++count) co_await own.resolve();
+  }(loop);
+  loop.run();
+  EXPECT_EQ(loop.observer().jobs, 30);
+}
+
 TEST(Observer, IsToldOfEachTurnPhaseAndJobBeforeItRuns) {
   NodeLoop<RingQueue, VirtualClock, NodeDelay, LaneInbox, Recorder> loop;
   Recorder& recorder = loop.observer();

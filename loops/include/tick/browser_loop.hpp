@@ -114,6 +114,7 @@ class BrowserLoop
 
  private:
   friend Base;
+  friend detail::TimerCalls<BrowserLoop, Parts>;
   friend detail::BasicLoop<BrowserLoop, Parts>;
   using Base::clock_, Base::wake_;
   using typename Base::Entry;

@@ -11,6 +11,10 @@ namespace tick {
 /// A time on a loop's clock. SteadyClock counts as std::chrono::steady_clock does.
 using Instant = std::chrono::nanoseconds;
 
+namespace detail {
+inline constexpr Instant never = Instant::max();
+}
+
 /// now() judges what is due. stamp() dates a call: it is never before now(), and may be cheaper.
 /// A virtual clock also has advance(), which the loop calls in place of sleeping.
 template <class C>

@@ -105,7 +105,7 @@ class AsyncFunction : public std::conditional_t<std::is_void_v<T>, ReturnsVoid, 
   AsyncFunction(const AsyncFunction&) = delete;
 
   // Runs after the locals' destructors, whether the coroutine ended or was abandoned.
-  ~AsyncFunction() { loop_.core().conclude(this->state, this->outcome); }
+  [[gnu::always_inline]] ~AsyncFunction() { loop_.core().conclude(this->state, this->outcome); }
 
   Promise<T> get_return_object() noexcept {
     this->state.frame = std::coroutine_handle<AsyncFunction>::from_promise(*this);
@@ -122,7 +122,7 @@ class AsyncFunction : public std::conditional_t<std::is_void_v<T>, ReturnsVoid, 
 
   template <PromiseValue U>
   auto await_transform(Promise<U> promise) {
-    return Awaiter<U>(*this, loop_.to_awaited(std::move(promise)));
+    return Awaiter<U, Loop::awaits_through_a_promise>(*this, std::move(promise));
   }
 
   template <PromiseValue U>
@@ -142,36 +142,43 @@ class AsyncFunction : public std::conditional_t<std::is_void_v<T>, ReturnsVoid, 
   /// g++ 12 does not tell operator new how a frame's locals are aligned; this covers cache lines.
   static constexpr std::size_t frame_align = 64;
 
-  template <PromiseValue U>
+  /// With `Wraps`, it waits for a new promise that is resolved with the given one: two more jobs.
+  template <PromiseValue U, bool Wraps = false>
   class Awaiter {
    public:
     Awaiter(AsyncFunction& function, Promise<U>&& promise)
-        : function_(function), state_(Access::state(promise)), promise_(std::move(promise)) {}
+        : function_(function), promise_(std::move(promise)) {
+      Access::state(promise_);  // Throws for an empty one.
+    }
 
     // The hop through the job queue is observable, unless this coroutine is itself the running job
     // and would be the next one too.
     [[gnu::always_inline]] bool await_ready() {
-      return function_.has_suspended_ && state_.status == PromiseStatus::fulfilled &&
-             function_.loop_.continue_job(&function_.state);
+      return function_.has_suspended_ && awaited().status == PromiseStatus::fulfilled &&
+             function_.loop_.continue_job(&function_.state, Wraps);
     }
 
-    void await_suspend(std::coroutine_handle<> /*frame*/) {
+    [[gnu::always_inline]] void await_suspend(std::coroutine_handle<> /*frame*/) {
       PromiseCore& core = function_.loop_.core();
-      require_same_loop(core, state_);
+      if constexpr (Wraps) {
+        promise_ = make_resolved<U>(core, [&](auto& wrapper) { return store(wrapper, promise_); });
+      }
+      require_same_loop(core, awaited());
       function_.has_suspended_ = true;
-      core.attach(state_, function_.state);
+      core.attach(awaited(), function_.state);
     }
 
     [[gnu::always_inline]] U await_resume() {
-      if (state_.status == PromiseStatus::rejected) [[unlikely]] {
-        std::rethrow_exception(state_.error);
+      if (awaited().status == PromiseStatus::rejected) [[unlikely]] {
+        std::rethrow_exception(awaited().error);
       }
-      if constexpr (!std::is_void_v<U>) return static_cast<Valued<U>&>(state_).take();
+      if constexpr (!std::is_void_v<U>) return static_cast<Valued<U>&>(awaited()).take();
     }
 
    private:
+    State& awaited() const { return Access::known_state(promise_); }
+
     AsyncFunction& function_;
-    State& state_;
     Promise<U> promise_;
   };
 

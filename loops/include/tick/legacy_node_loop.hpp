@@ -55,14 +55,17 @@ class LegacyNodeLoop
 
  private:
   friend Base;
+  friend detail::TimerCalls<LegacyNodeLoop, Parts>;
   friend detail::BasicLoop<LegacyNodeLoop, Parts>;
   template <PromiseValue, class...>
   friend class detail::AsyncFunction;
-  using Base::checkpoint, Base::clock_, Base::immediates_, Base::timers_, Base::wake_;
-  using Base::shortest_wait, Base::span;
+  using Base::cached_, Base::clock_, Base::immediates_, Base::timers_, Base::wake_;
+  using Base::checkpoint, Base::shortest_wait, Base::span, Base::start_timer;
   using typename Base::Entry;
 
   static constexpr bool checkpoints_after_main_throws = false;
+  static constexpr bool checkpoints_between_immediates = false;  // L8
+  static constexpr bool awaits_through_a_promise = true;         // L10
 
   bool alive() const noexcept {
     return this->has_ready_work() || this->has_future_work() || alarms_closing_;
@@ -84,7 +87,7 @@ class LegacyNodeLoop
   [[gnu::always_inline]] void run_immediates() {  // L8, L9
     if (!this->enter_check()) return;
     for (bool threw_before = false; immediates_.has_next();) {
-      if (this->run_immediate()) continue;
+      if (this->run_next_immediates()) continue;
       if (!immediates_.has_next()) {
         if (!threw_before) return;
         immediates_.start_batch();
@@ -108,7 +111,7 @@ class LegacyNodeLoop
   }
 
   [[gnu::noinline]] void fire_due_alarms() {  // L2
-    const auto firing = this->begin_firing_timers();
+    const auto at_once = this->stop_deferring();
     cached_ = clock_.now();
     if (cached_ >= wake_) this->timer_lateness_ = cached_ - wake_;
     SlotIndex first = timers_.first_list();
@@ -191,11 +194,6 @@ class LegacyNodeLoop
     });
   }
 
-  [[gnu::always_inline]] void start_timer(SlotIndex timer, std::uint32_t delay,
-                                          Instant now) noexcept {
-    insert(timer, delay, cached_ = now);
-  }
-
   [[gnu::always_inline]] void refresh_timer(TimerHandle handle, Instant now) noexcept {
     TimerSlot* timer = timers_.find(handle);
     if (timer == nullptr) return;
@@ -251,14 +249,6 @@ class LegacyNodeLoop
 
   Instant renew() noexcept { return cached_ = clock_.stamp(); }
 
-  /// L10: two more jobs than on the other loops.
-  template <PromiseValue T>
-  Promise<T> to_awaited(const Promise<T>& promise) {
-    return detail::make_resolved<T>(this->core(),
-                                    [&](auto& state) { return detail::store(state, promise); });
-  }
-
-  Instant cached_{};  // N10
   std::uint64_t last_alarm_ = 0;
   ListRef firing_{};
   bool refires_ = false;  // After a throw. Not once the alarm is a single timer's.

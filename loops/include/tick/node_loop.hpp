@@ -32,12 +32,14 @@ class NodeLoop : public detail::NodeBase<NodeLoop<Queue, Clock, Delay, Inbox, Ob
 
  private:
   friend Base;
+  friend detail::TimerCalls<NodeLoop, Parts>;
   friend detail::BasicLoop<NodeLoop, Parts>;
-  using Base::checkpoint, Base::clock_, Base::immediates_, Base::timers_, Base::wake_;
-  using Base::shortest_wait, Base::span;
+  using Base::cached_, Base::clock_, Base::immediates_, Base::timers_, Base::wake_;
+  using Base::checkpoint, Base::shortest_wait, Base::span, Base::start_timer;
   using typename Base::Entry;
 
-  static constexpr bool checkpoints_after_main_throws = true;  // C12
+  static constexpr bool checkpoints_after_main_throws = true;   // C12
+  static constexpr bool checkpoints_between_immediates = true;  // C9
 
   bool alive() const noexcept { return this->has_ready_work() || this->has_future_work(); }
 
@@ -61,7 +63,7 @@ class NodeLoop : public detail::NodeBase<NodeLoop<Queue, Clock, Delay, Inbox, Ob
   }
 
   [[gnu::always_inline]] bool run_batch() {  // C9
-    while (this->run_immediate()) {
+    while (this->run_next_immediates()) {
       if (detail::rarely(!immediates_.has_next())) return true;
       if (!checkpoint()) break;
     }
@@ -74,7 +76,7 @@ class NodeLoop : public detail::NodeBase<NodeLoop<Queue, Clock, Delay, Inbox, Ob
   }
 
   [[gnu::noinline]] void run_due_timers(Instant now) {  // C5
-    const auto firing = this->begin_firing_timers();
+    const auto at_once = this->stop_deferring();
     cached_ = now;
     while (!run_due_lists(now)) continue;  // C10
     const SlotIndex first = timers_.first_list();
@@ -126,11 +128,6 @@ class NodeLoop : public detail::NodeBase<NodeLoop<Queue, Clock, Delay, Inbox, Ob
         handle.slot, [&](TimerSlot& timer) { return this->run_timer_callback(timer); }, rearm);
   }
 
-  [[gnu::always_inline]] void start_timer(SlotIndex timer, std::uint32_t delay,
-                                          Instant now) noexcept {
-    insert(timer, delay, cached_ = now);
-  }
-
   [[gnu::always_inline]] void refresh_timer(TimerHandle handle, Instant now) noexcept {
     TimerSlot* timer = timers_.find(handle);
     if (timer == nullptr) return;
@@ -165,7 +162,6 @@ class NodeLoop : public detail::NodeBase<NodeLoop<Queue, Clock, Delay, Inbox, Ob
     if (TimerSlot* timer = this->find_timer(handle)) timers_.set_referenced(*timer, wanted);
   }
 
-  Instant cached_{};  // N10
   Instant next_expiry_ = detail::never;
   std::uint64_t last_list_ = 0;
 };

@@ -13,28 +13,12 @@
 #include <cstddef>
 #include <utility>
 
-#include <tick/clock.hpp>
-#include <tick/delay.hpp>
-#include <tick/detail/loop_state.hpp>
 #include <tick/detail/microtasks.hpp>
-#include <tick/detail/timer_journal.hpp>
+#include <tick/detail/timer_calls.hpp>
+#include <tick/detail/trim_schedule.hpp>
 #include <tick/remote.hpp>
 
 namespace tick::detail {
-
-template <TaskQueue QueueType, LoopClock ClockType, DelayPolicy DelayType, TaskInbox InboxType,
-          LoopObserver ObserverType>
-struct LoopParts {
-  using Queue = QueueType;
-  using Clock = ClockType;
-  using Delay = DelayType;
-  using Inbox = InboxType;
-  using Observer = ObserverType;
-};
-
-template <class P>
-concept Parts = std::same_as<P, LoopParts<typename P::Queue, typename P::Clock, typename P::Delay,
-                                          typename P::Inbox, typename P::Observer>>;
 
 /// A queue, or a wrapper around one.
 template <class Q>
@@ -42,11 +26,11 @@ concept Droppable = TaskQueue<Q> || requires(Q& queue) {
   queue.drop_all();
 };
 
-/// `Variant` is the derived class, which is still incomplete here and so cannot be constrained.
 template <class Variant, Parts P>
-class BasicLoop : public LoopState {
+class BasicLoop : public TimerCalls<Variant, P> {
+  using Base = TimerCalls<Variant, P>;
+
  public:
-  using Clock = typename P::Clock;
   using Remote = BasicRemote<typename P::Inbox>;
 
   template <Callback F>
@@ -55,42 +39,9 @@ class BasicLoop : public LoopState {
     microtasks_.push(std::forward<F>(callback));
   }
 
-  template <Callback F>
-  [[gnu::always_inline]] TimerHandle set_timeout(F&& callback, Milliseconds delay = {}) {
-    return set_timer(std::forward<F>(callback), delay, 0);
-  }
-
-  template <Callback F>
-  [[gnu::always_inline]] TimerHandle set_interval(F&& callback, Milliseconds delay = {}) {
-    return set_timer(std::forward<F>(callback), delay, TimerSlot::repeats);
-  }
-
-  using LoopState::clear;
-
-  /// Destroys the closure at once, unless it is running.
-  [[gnu::always_inline]] void clear(TimerHandle handle) noexcept {
-    check_thread();
-    if (defers_timer_calls() && !TimerLists::owns_something(handle))
-      return defer(Call::clear, handle, {});
-    catch_up();
-    variant().clear_timer(handle);
-  }
-
-  /// Keeps a timeout after it has run, until it is cleared, so that refresh() can revive it.
-  /// In JavaScript the garbage collector decides this.
-  void retain(TimerHandle handle) noexcept {
-    if (TimerSlot* timer = find_timer(handle)) timer->tag |= TimerSlot::retained;
-  }
-
-  /// Whether the timer is waiting to run.
-  bool pending(TimerHandle handle) noexcept {
-    const TimerSlot* timer = find_timer(handle);
-    return timer != nullptr && timer->is(TimerSlot::linked);
-  }
-
   /// Fulfilled by a timeout.
   Promise<void> sleep(Milliseconds delay) {
-    return promise_from([&](auto fulfil) { set_timeout(std::move(fulfil), delay); });
+    return promise_from([&](auto fulfil) { this->set_timeout(std::move(fulfil), delay); });
   }
 
   /// Fulfilled by an immediate, or on BrowserLoop by a message.
@@ -140,7 +91,7 @@ class BasicLoop : public LoopState {
     catch_up();
     Stats stats{.turns = turns_, .microtasks = microtasks_.size(), .timers = timers_.size()};
     const Instant now = clock_.now();
-    stats.loop_delay = stats.timers != 0 && wake_ < now ? now - wake_ : timer_lateness_;
+    stats.loop_delay = stats.timers != 0 && wake_ < now ? now - wake_ : this->timer_lateness_;
     variant().count(stats);
     return stats;
   }
@@ -154,27 +105,30 @@ class BasicLoop : public LoopState {
     release_free_memory();
   }
 
-  Clock& clock() noexcept { return clock_; }
   typename P::Observer& observer() noexcept { return observer_; }
 
  protected:
   template <PromiseValue, class...>
   friend class AsyncFunction;
+  using Base::catch_up, Base::check_thread, Base::core, Base::variant;
+  using Base::clock_, Base::reactor_, Base::timers_, Base::wake_;
+  using typename Base::StallTimer;
 
   enum class Entry { skip, fresh, resumed };
 
   /// How many ticks or microtasks run between two looks at the stall timer.
   static constexpr std::size_t round_size = 256;
 
-  explicit BasicLoop(const LoopOptions& options) : LoopState(options) {}
+  explicit BasicLoop(const LoopOptions& options) : Base(options) {}
 
   /// For the variant's destructor. What it destroys may schedule more, so it goes on until done.
   void shut_down() noexcept {
-    running_ = firing_timers_ = true;
-    bind_to_this_thread();
+    running_ = true;
+    this->bind_to_this_thread();
+    const auto at_once = this->stop_deferring();
     catch_up();
     for (bool found = true; found;) {
-      found = drop_held();
+      found = this->drop_held();
       found |= microtasks_.drop_all();
       found |= variant().drop_hooks();
       variant().for_each_queue([&]<Droppable Q>(Q& queue) {
@@ -207,7 +161,7 @@ class BasicLoop : public LoopState {
       code();
       return true;
     } catch (...) {
-      hand_to_uncaught_handler();
+      this->hand_to_uncaught_handler();
     }
     variant().after_uncaught();
     return false;
@@ -219,44 +173,9 @@ class BasicLoop : public LoopState {
     if (guarded(code) || Variant::checkpoints_after_throw) variant().checkpoint();
   }
 
-  /// Applies the deferred timer calls. Anything that reads the timers comes after this.
-  [[gnu::always_inline]] void catch_up() noexcept {
-    if (rarely(!journal_.empty())) apply_journal();
-  }
-
-  /// While the result lives, timer calls take effect at once.
-  auto begin_firing_timers() noexcept {
-    firing_timers_ = true;
-    return AtExit([this] { firing_timers_ = false; });
-  }
-
-  TimerSlot* find_timer(TimerHandle handle) noexcept {
-    check_thread();
-    catch_up();
-    return timers_.find(handle);
-  }
-
-  [[gnu::always_inline]] void restart(TimerHandle handle) {
-    check_thread();
-    timers_.make_room();
-    if (defers_timer_calls()) return defer(Call::refresh, handle, clock_.stamp());
-    variant().refresh_timer(handle, clock_.stamp());
-  }
-
   bool run_timer_callback(TimerSlot& timer) {
-    if constexpr (P::Delay::counts_nesting) nesting_ = nesting_of(timer);
-    const AtExit leave([&] {
-      if constexpr (P::Delay::counts_nesting) nesting_ = 0;
-    });
+    const auto nested = this->nest_inside(timer);
     return guarded([&] { timer.callback.kind->call(timer.callback.storage); });
-  }
-
-  /// The delay of an interval's next run, which is one level deeper.
-  static std::uint32_t next_delay(TimerSlot& interval, std::uint32_t delay) {
-    if constexpr (!P::Delay::counts_nesting) return delay;
-    const unsigned nesting = nesting_of(interval);
-    interval.tag = (interval.tag & ~std::uint64_t{TimerSlot::nesting}) | deeper_than(nesting);
-    return P::Delay::apply(delay, nesting);
   }
 
   /// Whether this run may have to return before the work is done.
@@ -273,8 +192,8 @@ class BasicLoop : public LoopState {
   }
 
   [[gnu::always_inline]] void watch_for_stall(StallTimer& stall) {
-    if (watches_for_stalls()) [[unlikely]] {
-      if (is_stalled(stall)) report_stall(stall, stats());
+    if (this->watches_for_stalls()) [[unlikely]] {
+      if (this->is_stalled(stall)) this->report_stall(stall, stats());
     }
   }
 
@@ -295,80 +214,26 @@ class BasicLoop : public LoopState {
   [[gnu::noinline]] void deliver_arrivals() {
     while (reactor_.has_finished()) run_task([&] { reactor_.finish_next(); });
     while (reactor_.watches.has_ready()) run_task([&] { reactor_.watches.deliver_next(); });
-    if (Mailbox* mailbox = reactor_.mailbox()) deliver_posts(*mailbox);
-  }
-
-  /// Whether a timer may be due. Reads the real clock only when the cheap one says so.
-  [[gnu::always_inline]] bool wake_has_come(Instant& now) {
-    if (usually(wake_ == never) || usually(clock_.stamp() < wake_)) return false;
-    now = clock_.now();
-    if (now < wake_) return false;
-    timer_lateness_ = now - wake_;
-    return true;
+    if (Mailbox* mailbox = reactor_.mailbox()) {
+      mailbox->deliver<typename P::Inbox>([&](auto post) { run_task(post); });
+    }
   }
 
   // What co_await needs of its loop.
-  template <PromiseValue T>
-  static Promise<T>&& to_awaited(Promise<T>&& promise) {
-    return std::move(promise);
-  }
-  [[gnu::always_inline]] bool continue_job(PromiseId job) { return microtasks_.continue_job(job); }
+  static constexpr bool awaits_through_a_promise = false;
 
-  Clock clock_;
+  [[gnu::always_inline]] bool continue_job(PromiseId job, bool skips_others) {
+    return microtasks_.continue_job(job, skips_others);
+  }
+
+  Phase interrupted_ = Phase::main;  // Where an exception left the last run, until it is resumed.
 
  private:
-  /// A remote's share of one turn, so that no producer starves timers or the other producers.
-  static constexpr std::uint64_t posts_per_turn = 256;
-
-  Variant& variant() noexcept { return static_cast<Variant&>(*this); }
-
-  using Call = TimerJournal::Call;
+  using Base::phase_, Base::running_, Base::stopping_;
 
   bool alive() noexcept {
     catch_up();
     return variant().alive();
-  }
-
-  bool defers_timer_calls() const noexcept { return timers_.outgrows_cache() && !firing_timers_; }
-
-  [[gnu::always_inline]] void defer(Call call, TimerHandle handle, Instant time) noexcept {
-    if (rarely(journal_.note(timers_, call, handle, time))) apply_journal();
-  }
-
-  [[gnu::noinline]] void apply_journal() noexcept {
-    for (const auto& [timer, time, call] : journal_.take(timers_)) {
-      if (call == Call::start) {
-        variant().start_timer(timer.slot, timer.delay, time);
-      } else if (call == Call::clear) {
-        variant().clear_timer(timer);
-      } else if constexpr (Variant::refreshes_timers) {
-        variant().refresh_timer(timer, time);
-      }
-    }
-  }
-
-  static unsigned nesting_of(const TimerSlot& timer) {
-    return (timer.tag & TimerSlot::nesting) >> TimerSlot::nesting_shift;
-  }
-  static std::uint64_t deeper_than(unsigned nesting) {
-    return std::uint64_t{std::min(nesting + 1, 7U)} << TimerSlot::nesting_shift;
-  }
-
-  template <Callback F>
-  [[gnu::always_inline]] TimerHandle set_timer(F&& callback, Milliseconds delay,
-                                               std::uint64_t flags) {
-    check_thread();
-    if constexpr (P::Delay::counts_nesting) flags |= deeper_than(nesting_);
-    const TimerHandle handle =
-        timers_.create(std::forward<F>(callback), P::Delay::apply(delay.count(), nesting_),
-                       flags | TimerSlot::referenced);
-    const Instant start = clock_.stamp();
-    if (defers_timer_calls()) {
-      defer(Call::start, handle, start);
-    } else {
-      variant().start_timer(handle.slot, handle.delay, start);
-    }
-    return handle;
   }
 
   Promise<void> promise_from(auto schedule) {
@@ -379,7 +244,7 @@ class BasicLoop : public LoopState {
   }
 
   [[gnu::noinline]] bool drive(Instant limit, bool once, Task* main = nullptr) {
-    begin_run();
+    this->begin_run();
     run_limit_ = limit;
     once_ = once;
     const AtExit end_run([this] {
@@ -392,7 +257,7 @@ class BasicLoop : public LoopState {
         variant().checkpoint();
       }
       take_turns();
-    } catch (const Stopped&) {
+    } catch (const typename Base::Stopped&) {
       return true;
     }
     if (alive()) return true;
@@ -426,42 +291,12 @@ class BasicLoop : public LoopState {
     return true;
   }
 
-  void deliver_posts(Mailbox& mailbox) {
-    mailbox.update_lanes();
-    std::size_t found = 0;
-    bool had_backlog = false;
-    for (const auto& shared : mailbox.lanes) {
-      auto& lane = static_cast<LaneOf<typename P::Inbox>&>(*shared);
-      had_backlog |= lane.taken != lane.known_posts;
-      if (lane.taken == lane.known_posts) {
-        const std::uint64_t word = lane.gate.read();
-        lane.known_posts = word / Gate::one_post;
-        found += lane.known_posts - lane.taken;
-        if (lane.taken == lane.known_posts) {
-          mailbox.saw_dropped |= (word & Gate::dropped) != 0;
-          continue;
-        }
-      }
-      const AtExit release([&] {
-        if (lane.capacity != unbounded) lane.release_room();
-      });
-      const std::uint64_t end = std::min(lane.known_posts, lane.taken + posts_per_turn);
-
-      while (lane.taken != end) {
-        ++lane.taken;
-        run_task([&] { lane.inbox.run_front(); });
-      }
-    }
-    if (found != 0 || !had_backlog) reactor_.recent_posts = found;
-    mailbox.update_lanes();
-  }
-
   [[gnu::noinline]] void sleep_until(Instant deadline) {
     if (variant().needs_checkpoint()) {  // Queued by the destructor of a cleared closure.
       variant().checkpoint();
       return;
     }
-    if constexpr (Clock::is_virtual) {
+    if constexpr (P::Clock::is_virtual) {
       // Work on other threads takes no virtual time.
       if (deadline == never || reactor_.has_work()) {
         reactor_.wait(deadline > clock_.now() ? never : no_wait);
@@ -498,11 +333,12 @@ class BasicLoop : public LoopState {
 
   [[no_unique_address]] typename P::Observer observer_;
   Microtasks<typename P::Queue, typename P::Observer> microtasks_{core(), observer_};
-  TimerJournal journal_;
+
   TrimSchedule trim_schedule_;
-  unsigned nesting_ = 0;
+  std::uint64_t turns_ = 0;
+  Instant run_limit_ = never;
   bool once_ = false;
-  bool firing_timers_ = false;
+
   bool between_turns_ = false;  // The last run returned with work left.
 };
 

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include <tick/detail/paced_queue.hpp>
 #include <tick/detail/support.hpp>
 #include <tick/function.hpp>
 #include <tick/handles.hpp>
@@ -56,12 +57,16 @@ class BatchLedger : Pinned {
     return front_ - marks_start_ < marks_.size() ? marks_[front_ - marks_start_] : none;
   }
 
-  /// Steps past the queue's first task, given its mark.
-  void pass_front(Mark mark) noexcept {
-    if (mark == cleared) --cleared_;
-    if (mark == unreferenced) --unreferenced_;
+  /// Steps past the queue's first task. Returns whether that is to run.
+  [[gnu::always_inline]] bool pass_front() noexcept {
+    if (usually(front_is_plain())) return ++front_, true;
+    const Mark mark = front_mark();
     ++front_;
+    if (mark == cleared) return --cleared_, false;
+    if (rarely(mark == unreferenced)) --unreferenced_;
+    return true;
   }
+
   std::uint64_t push_overflow(Task task);
   /// Steps to the first overflow task of the batch, if there is one.
   bool seek_overflow() noexcept;
@@ -108,13 +113,20 @@ class BatchLedger : Pinned {
   std::size_t overflow_front_ = 0;
 };
 
-template <TaskQueue Queue>
+/// For tasks that each have a checkpoint of their own.
+struct OneAtATime {
+  bool operator()() const { return false; }
+};
+
+/// `GoesOn` is asked after a task whether the next may follow within the same run_next().
+template <TaskQueue Queue, std::predicate GoesOn = OneAtATime>
 class Batches : public BatchLedger {
  public:
+  explicit Batches(GoesOn goes_on = {}) : queue_({this, goes_on}) {}
   template <Callback F>
   [[gnu::always_inline]] std::uint64_t push(F&& task) {
     if (overflowing()) [[unlikely]] {
-      return push_overflow(Task(std::forward<F>(task)));
+      return overflow<std::decay_t<F>>(std::forward<F>(task));
     }
     queue_.push(std::forward<F>(task));
     return back_++;
@@ -125,18 +137,10 @@ class Batches : public BatchLedger {
     return usually(front_is_plain()) ? front_ < batch_end_ : skip_cleared();
   }
 
-  /// Runs the task that has_next() found, unless it has been cleared since.
+  /// Runs the task that has_next() found, unless it has been cleared since, and perhaps more.
   [[gnu::always_inline]] void run_next() {
-    if (front_is_plain()) [[likely]] {
-      ++front_;
-    } else if (front_ >= queue_end_) {
-      return run_overflow();
-    } else if (const Mark mark = front_mark(); mark != cleared) {
-      pass_front(mark);
-    } else {
-      return;
-    }
-    queue_.run(1);
+    if (rarely(front_ >= queue_end_)) return run_overflow();
+    queue_.run_some(std::min(batch_end_, queue_end_) - front_);
   }
 
   /// Destroys the cleared tasks at the front, ahead of their batch. Returns whether there were any.
@@ -167,8 +171,21 @@ class Batches : public BatchLedger {
   }
 
  private:
+  struct Marks {
+    [[gnu::always_inline]] bool admits() const { return batches->pass_front(); }
+    [[gnu::always_inline]] bool goes_on() const { return may_go_on(); }
+    Batches* batches;
+    [[no_unique_address]] GoesOn may_go_on;
+  };
+
+  /// By value, or every caller would have to keep its closure in memory for this.
+  template <std::invocable F>
+  [[gnu::noinline]] std::uint64_t overflow(F task) {
+    return push_overflow(Task(std::move(task)));
+  }
+
   void drop_front() {
-    pass_front(front_mark());
+    pass_front();
     queue_.drop_front();
   }
 
@@ -184,7 +201,7 @@ class Batches : public BatchLedger {
     if (Task task = take_overflow()) task();
   }
 
-  Queue queue_;
+  PacedQueue<Queue, Marks> queue_;
 };
 
 }  // namespace tick::detail

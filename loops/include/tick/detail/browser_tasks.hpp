@@ -41,6 +41,7 @@ class BrowserTasks : public BasicLoop<Variant, P> {
 
  protected:
   friend Base;
+  friend TimerCalls<Variant, P>;
   using Base::clock_, Base::timers_, Base::wake_;
   using typename Base::StallTimer;
 
@@ -172,7 +173,7 @@ class BrowserTasks : public BasicLoop<Variant, P> {
 
   template <std::predicate Alone>
   [[gnu::noinline]] void run_due_timers(Alone nothing_else_waits) {
-    const auto firing = this->begin_firing_timers();
+    const auto at_once = this->stop_deferring();
     std::size_t streak = longest_streak;
     for (SlotIndex list = first_due_list(); list != no_slot; list = first_due_list()) {
       run_first_timer(list);

@@ -130,12 +130,12 @@ class LoopState : public PromiseFactory {
 
   TimerLists timers_;
   Reactor reactor_;
-  std::uint64_t turns_ = 0;
+
   Instant wake_ = never;  // No timer needs looking at before this.
   std::chrono::nanoseconds timer_lateness_{0};
-  Instant run_limit_ = never;
+
   Phase phase_ = Phase::main;
-  Phase interrupted_ = Phase::main;  // Where an exception left the last run, until it is resumed.
+
   bool running_ = false;
   bool stopping_ = false;
 
@@ -152,32 +152,6 @@ class LoopState : public PromiseFactory {
   std::shared_ptr<Function<std::exception_ptr>> rejection_handler_;
   std::shared_ptr<Function<const Stats&>> stall_hook_;
   std::chrono::nanoseconds stall_threshold_{0};
-};
-
-/// Decides when spare memory goes back. Giving it back after every burst would make the next one
-/// pay for page faults, so a loop whose bursts keep coming holds on to it.
-class TrimSchedule {
- public:
-  /// Less than this is never worth giving back.
-  static constexpr std::size_t tolerated_bytes = 4 << 20;
-
-  /// For a loop that is about to sleep with memory to spare: when to trim.
-  Instant due(Instant now) noexcept {
-    if (due_ == never) due_ = now + patience;
-    return due_;
-  }
-
-  /// For a run() that is about to return with memory to spare, and may never be called again.
-  bool due_on_return(Instant now) noexcept {
-    return now >= std::exchange(recurring_until_, now + patience);
-  }
-
-  void reset() noexcept { due_ = never; }
-
- private:
-  static constexpr std::chrono::seconds patience{1};
-  Instant due_ = never;
-  Instant recurring_until_{};
 };
 
 }  // namespace tick::detail

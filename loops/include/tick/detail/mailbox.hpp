@@ -1,6 +1,7 @@
 // What a loop and its remotes share. Each Remote has a lane of its own, so producers never contend.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <condition_variable>
 #include <cstdint>
@@ -77,14 +78,36 @@ class Mailbox : Pinned {
   void wake_loop() noexcept;
 
   // Loop only.
-  bool has_remotes() const noexcept { return !lanes.empty() || has_joiners_.load(); }
+  bool has_remotes() const noexcept { return !lanes_.empty() || has_joiners_.load(); }
   /// Whether posts that the loop has seen are still waiting. Reads nothing that a producer writes.
   bool has_backlog() const noexcept;
   bool has_news() const noexcept;
-  /// Takes in new lanes, and lets go of those whose remote and tasks are gone.
-  void update_lanes() {
-    if (has_joiners_.load() || saw_dropped) rebuild_lanes();
+  /// Passes each lane's share of this turn to `run_task`, a post at a time.
+  template <TaskInbox Inbox>
+  void deliver(auto run_task) {
+    update_lanes();
+    std::size_t found = 0;
+    bool had_backlog = false;
+    for (const auto& shared : lanes_) {
+      auto& lane = static_cast<LaneOf<Inbox>&>(*shared);
+      had_backlog |= lane.taken != lane.known_posts;
+      if (lane.taken == lane.known_posts) found += look_at(lane);
+      if (lane.taken == lane.known_posts) continue;
+      const AtExit release([&] {
+        if (lane.capacity != unbounded) lane.release_room();
+      });
+      const std::uint64_t end = std::min(lane.known_posts, lane.taken + posts_per_turn);
+      while (lane.taken != end) {
+        ++lane.taken;
+        run_task([&] { lane.inbox.run_front(); });
+      }
+    }
+    if (found != 0 || !had_backlog) recent_posts_ = found;
+    update_lanes();
   }
+  /// How many new posts the loop found when it last looked.
+  std::size_t recent_posts() const noexcept { return recent_posts_; }
+
   void close() noexcept;
   std::size_t spare_bytes() const noexcept;
   void trim();
@@ -92,11 +115,28 @@ class Mailbox : Pinned {
   alignas(cache_line) Sleeper sleeper;
   std::atomic<const void*> loop_thread;
 
-  alignas(cache_line) std::vector<std::shared_ptr<Lane>> lanes;
-  bool saw_dropped = false;
-
  private:
+  /// A remote's share of one turn, so that no producer starves timers or the other producers.
+  static constexpr std::uint64_t posts_per_turn = 256;
+
+  /// For a lane with no backlog. Returns how many posts are new.
+  std::size_t look_at(Lane& lane) noexcept {
+    const std::uint64_t word = lane.gate.read();
+    lane.known_posts = word / Gate::one_post;
+    saw_dropped_ |= lane.taken == lane.known_posts && (word & Gate::dropped) != 0;
+    return lane.known_posts - lane.taken;
+  }
+
+  /// Takes in new lanes, and lets go of those whose remote and tasks are gone.
+  void update_lanes() {
+    if (has_joiners_.load() || saw_dropped_) rebuild_lanes();
+  }
   void rebuild_lanes();
+
+  // Loop only.
+  alignas(cache_line) std::vector<std::shared_ptr<Lane>> lanes_;
+  std::size_t recent_posts_ = 0;
+  bool saw_dropped_ = false;
 
   std::shared_ptr<Signal> signal_;
   std::mutex mutex_;

@@ -3,7 +3,9 @@
 // A callback queued behind some is preceded in the queue by a task that runs just those.
 #pragma once
 
+#include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <utility>
 
 #include <tick/detail/promise_core.hpp>
@@ -46,9 +48,11 @@ class Microtasks : Pinned {
   }
 
   /// For a running job that is about to queue itself again: whether it may go on at once instead,
-  /// because nothing would come between.
-  [[gnu::always_inline]] bool continue_job(PromiseId job) {
+  /// because nothing would come between. Other jobs that would only pass its value along can be
+  /// left out too, unless an observer would miss them.
+  [[gnu::always_inline]] bool continue_job(PromiseId job, bool skips_others) {
     PromiseCore& core = core_;
+    if (skips_others && !std::same_as<Observer, NoObserver>) return false;
     if (core.jobs.first() != nullptr || core.job_budget == 0) return false;
     --core.job_budget;
     observer_.on_job(job);
@@ -73,6 +77,8 @@ class Microtasks : Pinned {
 
  private:
   void run_job(PromiseCore& core, State& job) {
+    // States that were made one after another tend to run so too.
+    __builtin_prefetch(std::bit_cast<void*>(std::bit_cast<std::uintptr_t>(&job) + 2048));
     observer_.on_job(&job);
     job.kind->run(core, job);
   }

@@ -84,6 +84,7 @@ class NodeBase : public BasicLoop<Variant, P> {
 
  protected:
   friend Base;
+  friend TimerCalls<Variant, P>;
   using typename Base::Entry;
   using typename Base::StallTimer;
 
@@ -139,7 +140,7 @@ class NodeBase : public BasicLoop<Variant, P> {
     return entry != Entry::skip && immediates_.has_next();
   }
 
-  [[gnu::always_inline]] bool run_immediate() {
+  [[gnu::always_inline]] bool run_next_immediates() {
     return this->guarded([&] { immediates_.run_next(); });
   }
 
@@ -154,6 +155,11 @@ class NodeBase : public BasicLoop<Variant, P> {
       closing_batch_.swap(closing_);
     }
     while (!closing_batch_.empty()) this->run_task([&] { pop(closing_batch_)(); });
+  }
+
+  [[gnu::always_inline]] void start_timer(SlotIndex timer, std::uint32_t delay,
+                                          Instant now) noexcept {
+    this->variant().insert(timer, delay, cached_ = now);
   }
 
   /// Never 0, or a timer that sets itself again could hold the phase.
@@ -189,7 +195,14 @@ class NodeBase : public BasicLoop<Variant, P> {
     stats.tasks = immediates_.size() + io_.size() + closing_.size() + closing_batch_.size();
   }
 
-  Batches<typename P::Queue> immediates_;
+  struct NextImmediateMayFollow {
+    [[gnu::always_inline]] bool operator()() const {
+      return !Variant::checkpoints_between_immediates || !loop->needs_checkpoint();
+    }
+    NodeBase* loop;
+  };
+  Batches<typename P::Queue, NextImmediateMayFollow> immediates_{{this}};
+  Instant cached_{};  // N10
 
  private:
   /// Close callbacks run newest first, which no FIFO can do.

@@ -52,8 +52,6 @@ class Reactor : Pinned {
   static std::string read_file(const std::string& path);
 
   Watches watches;
-  /// How many new posts the loop found when it last looked.
-  std::size_t recent_posts = 0;
 
  private:
   Poller& poller();

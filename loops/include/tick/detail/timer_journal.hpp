@@ -1,15 +1,13 @@
 // Timer calls that have been accepted but not yet applied to the lists.
 //
 // Once timers outgrow the cache, each call misses it several times, and reading the clock keeps the
-// processor from overlapping one call's misses with the next's. So the calls are dated and noted,
-// and applied in the same order a few dozen at a time, after fetching what they will touch. The
-// loop catches up before it looks at any timer, so nothing else can tell.
+// processor from overlapping one call's misses with the next's. Prefetches do overlap. So calls are
+// dated and noted, and move through three stages in groups: fetch the timer, fetch what it links
+// to, apply. The loop catches up before it looks at any timer, so nothing else can tell.
 #pragma once
 
-#include <array>
 #include <concepts>
 #include <cstdint>
-#include <span>
 #include <utility>
 
 #include <tick/detail/timer_lists.hpp>
@@ -26,30 +24,57 @@ class TimerJournal {
     Call call;
   };
 
-  bool empty() const noexcept { return size_ == 0; }
+  TimerJournal() {}  // NOLINT(modernize-use-equals-default): the union forbids it.
 
-  /// Returns whether the journal is now full.
+  bool empty() const noexcept { return noted_ == 0; }
+
+  /// Returns whether that filled a group, which calls for advance().
   [[gnu::always_inline]] bool note(const TimerLists& lists, Call call, TimerHandle timer,
                                    Instant time) noexcept {
-    if (call != Call::start) lists.prefetch_slot(timer.slot);
-    lists.prefetch_bucket(timer.delay);
-    entries_[size_] = {timer, time, call};
-    return ++size_ == entries_.size();
+    if (call != Call::start) lists.prefetch_timer(timer.slot);
+    if (call != Call::clear) lists.prefetch_bucket(timer.delay);
+    ::new (&at(noted_)) Entry{timer, time, call};
+    return ++noted_ % group == 0;
   }
 
-  /// Empties the journal. The entries are valid until the next note().
-  std::span<const Entry> take(const TimerLists& lists) noexcept {
-    const std::span<const Entry> entries(entries_.data(), std::exchange(size_, 0));
-    for (const Entry& entry : entries) {
-      if (entry.call != Call::start) lists.prefetch_neighbours(entry.timer);
-      if (entry.call != Call::clear) lists.prefetch_list(entry.timer.delay);
-    }
-    return entries;
+  template <std::invocable<const Entry&> Apply>
+  [[gnu::always_inline]] void advance(const TimerLists& lists, Apply apply) noexcept {
+    const std::size_t ready = fetched_;
+    fetch_up_to(noted_ - group, lists);
+    apply_up_to(ready, apply);
+  }
+
+  template <std::invocable<const Entry&> Apply>
+  [[gnu::always_inline]] void finish(const TimerLists& lists, Apply apply) noexcept {
+    fetch_up_to(noted_, lists);
+    apply_up_to(noted_, apply);
+    noted_ = fetched_ = applied_ = 0;
   }
 
  private:
-  std::size_t size_ = 0;
-  std::array<Entry, TimerLists::deferred_calls> entries_;
+  static constexpr std::size_t group = TimerLists::deferred_calls / 4;
+
+  Entry& at(std::size_t place) noexcept { return entries_[place % TimerLists::deferred_calls]; }
+
+  [[gnu::always_inline]] void fetch_up_to(std::size_t end, const TimerLists& lists) noexcept {
+    for (std::size_t place = std::exchange(fetched_, end); place != end; ++place) {
+      const Entry& entry = at(place);
+      if (entry.call != Call::start) lists.prefetch_neighbours(entry.timer.slot);
+      if (entry.call != Call::clear) lists.prefetch_list(entry.timer.delay);
+    }
+  }
+
+  [[gnu::always_inline]] void apply_up_to(std::size_t end, auto apply) noexcept {
+    for (std::size_t place = std::exchange(applied_, end); place != end; ++place) apply(at(place));
+  }
+
+  // Counts of calls since the journal was last empty.
+  std::size_t noted_ = 0;
+  std::size_t fetched_ = 0;
+  std::size_t applied_ = 0;
+  union {  // Leaves them uninitialised, which a new loop would otherwise spend time on.
+    Entry entries_[TimerLists::deferred_calls];
+  };
 };
 
 }  // namespace tick::detail

@@ -7,6 +7,7 @@
 // branches that random delays would mispredict.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <new>
 #include <type_traits>
@@ -19,8 +20,6 @@
 #include <tick/task_queue.hpp>
 
 namespace tick::detail {
-
-inline constexpr Instant never = Instant::max();
 
 constexpr std::chrono::nanoseconds from_ms(std::uint32_t delay) {
   return std::chrono::milliseconds(delay);
@@ -78,22 +77,21 @@ class TimerLists : Pinned {
   bool outgrows_cache() const noexcept { return slots_.allocated() > 65536; }
 
   // Forced inline, because g++ deletes calls to a function that only prefetches.
-  [[gnu::always_inline]] void prefetch_slot(SlotIndex index) const noexcept {
-    if (const TimerSlot* slot = slots_.find(index)) {
-      __builtin_prefetch(slot);
-      __builtin_prefetch(&slot->list.shared);  // A slot may span two cache lines.
-    }
+  [[gnu::always_inline]] void prefetch_timer(SlotIndex index) const noexcept {
+    if (!slots_.in_range(index)) return;
+    slots_.prefetch(index, 0);
+    slots_.prefetch(index, sizeof(TimerSlot) - 1);  // A slot may span two cache lines.
   }
   [[gnu::always_inline]] void prefetch_bucket(std::uint32_t delay) const noexcept {
     __builtin_prefetch(&buckets_[bucket_of(delay)]);
   }
   [[gnu::always_inline]] void prefetch_list(std::uint32_t delay) const noexcept {
-    prefetch_slot(buckets_[bucket_of(delay)]);
+    prefetch_timer(buckets_[bucket_of(delay)]);
   }
-  [[gnu::always_inline]] void prefetch_neighbours(TimerHandle handle) const noexcept {
-    if (const TimerSlot* timer = slots_.find(handle.slot)) {
-      prefetch_slot(timer->previous);
-      prefetch_slot(timer->next);
+  [[gnu::always_inline]] void prefetch_neighbours(SlotIndex index) const noexcept {
+    if (const TimerSlot* timer = slots_.find(index)) {
+      slots_.prefetch(timer->previous, offsetof(TimerSlot, next));
+      slots_.prefetch(timer->next, offsetof(TimerSlot, previous));
     }
   }
 
@@ -173,7 +171,8 @@ class TimerLists : Pinned {
                                              std::uint64_t order) noexcept {
     SlotIndex index = head_for(delay);
     if (rarely(index == no_slot)) index = add_head(delay, true);
-    open(index, time, order);
+    // With few delays in use a list is open nearly always, and the branch is the cheaper way.
+    if (heads_.size() > few_lists || slots_[index].list.order == 0) open(index, time, order);
     return index;
   }
 
@@ -239,6 +238,7 @@ class TimerLists : Pinned {
     SlotIndex list;
   };
 
+  static constexpr std::size_t few_lists = 32;
   static constexpr std::size_t headroom = deferred_calls + 2;
   static constexpr std::uint64_t has_destructor = 1;  // In a handle's id, where a tag has flags.
 

@@ -7,7 +7,6 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-
 #include <vector>
 
 #include <tick/clock.hpp>
@@ -78,14 +77,23 @@ class TimerSlots : Pinned {
 
   /// For an index that some loop gave out, and may be stale or foreign.
   TimerSlot* find(SlotIndex index) const noexcept {
-    const std::size_t chunk = index / chunk_indices;
-    return chunk < chunks_.size() && chunks_[chunk] != nullptr ? &(*this)[index] : nullptr;
+    return usually(in_range(index) && chunks_[index / chunk_indices] != nullptr) ? &(*this)[index]
+                                                                                 : nullptr;
+  }
+
+  bool in_range(SlotIndex index) const noexcept { return index < limit_; }
+
+  /// For an index in range, even one whose chunk has been trimmed.
+  [[gnu::always_inline]] void prefetch(SlotIndex index, std::size_t offset) const noexcept {
+    const auto chunk = std::bit_cast<std::uintptr_t>(chunks_[index / chunk_indices]);
+    __builtin_prefetch(
+        std::bit_cast<void*>(chunk + index % chunk_indices * sizeof(TimerSlot) + offset));
   }
 
   std::size_t available() const noexcept { return available_; }
   std::size_t allocated() const noexcept { return allocated_; }
   /// Every index in use is reached from 0 by after() before limit().
-  std::size_t limit() const noexcept { return chunks_.size() * chunk_indices; }
+  std::size_t limit() const noexcept { return limit_; }
   static SlotIndex after(SlotIndex index) noexcept {
     return (index + 1) % chunk_indices < chunk_slots ? index + 1
                                                      : (index | (chunk_indices - 1)) + 1;
@@ -97,7 +105,7 @@ class TimerSlots : Pinned {
     const std::uint32_t group = open_groups_[open_count_ - 1];
     const std::uint64_t bits = free_bits_[group];
     free_bits_[group] = bits & (bits - 1);
-    open_count_ -= static_cast<std::size_t>(free_bits_[group] == 0);
+    open_count_ -= static_cast<std::uint32_t>(free_bits_[group] == 0);
     --available_;
     return group * group_slots + std::countr_zero(bits);
   }
@@ -133,7 +141,8 @@ class TimerSlots : Pinned {
 
   std::vector<std::uint64_t> free_bits_;
   std::vector<std::uint32_t> open_groups_;  // A stack of the groups with a free slot.
-  std::size_t open_count_ = 0;
+  SlotIndex limit_ = 0;
+  std::uint32_t open_count_ = 0;  // As wide as the next, g++ would update both in one slow vector.
   std::size_t available_ = 0;
   std::size_t allocated_ = 0;
   std::size_t kept_by_trim_ = 0;
