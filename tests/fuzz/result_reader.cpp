@@ -9,6 +9,7 @@
 #include "report/comparison_sections.hpp"
 #include "report/exports.hpp"
 #include "report/headline.hpp"
+#include "report/page.hpp"
 #include "report/sections.hpp"
 #include "report/summary.hpp"
 
@@ -44,6 +45,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
     render(comparison_document(comparison, files));
     require(nlohmann::json::accept(comparison_json(comparison, files)));
     results_csv(files);
+    comparison_csv(comparison);
+    results_page(files, document);
+    comparison_page(comparison, comparison_document(comparison, files));
     headline_svg(files[0]);
   } catch (const std::runtime_error&) {
     // Refusing with a message is right; any other exception is a finding.

@@ -262,10 +262,12 @@ TEST_P(Fault, RunFromACallbackIsAClearError) {
       try {
         loop.run();
       } catch (const std::logic_error& error) {
-        write(std::string(error.what()).substr(6, 27));
+        write(std::string_view(error.what()).find("already running") != std::string_view::npos
+                  ? "refused"
+                  : error.what());
       }
     });
-    EXPECT_EQ(run(), "the loop is already running later") << way;
+    EXPECT_EQ(run(), "refused later") << way;
   }
 }
 

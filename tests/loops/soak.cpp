@@ -1,5 +1,6 @@
 // `soak SECONDS` keeps all three loops at mixed work, and prints resident memory twenty times.
-// It fails if the second half's peak is more than 2 MiB above the first half's.
+// It fails if the second half's peak is more than 2 MiB above the first half's, or if
+// descriptors pile up.
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -66,6 +67,7 @@ bool soak(std::chrono::duration<double> length) {
   std::minstd_rand random(1);
   long ran = 0;
   std::size_t peaks[2]{};
+  std::size_t descriptors[2]{};
   const Instant start = SteadyClock::now();
   std::puts("seconds  callbacks  resident KiB  descriptors");
   for (int sample = 0; sample < 20; ++sample) {
@@ -76,11 +78,12 @@ bool soak(std::chrono::duration<double> length) {
     } while (SteadyClock::now() - start < length * (sample + 1) / 20);
     const std::size_t resident = resident_bytes() >> 10;
     peaks[sample / 10] = std::max(peaks[sample / 10], resident);
+    descriptors[sample / 10] = open_descriptors();
     std::printf("%7ld %10ld %13zu %12zu\n", (SteadyClock::now() - start) / 1s, ran, resident,
-                open_descriptors());
+                descriptors[sample / 10]);
     std::fflush(stdout);
   }
-  return peaks[1] <= peaks[0] + 2048;
+  return peaks[1] <= peaks[0] + 2048 && descriptors[1] <= descriptors[0];
 }
 
 }  // namespace
