@@ -49,7 +49,7 @@ inline void add_run(CLI::App& app, int& exit_status) {
                   "Seconds before a process counts as hung [default: 60; quick 15; wide 300]")
       ->check(CLI::Range(1, 86400));
   run->footer(
-      "A full run takes about six minutes. Ctrl-C keeps the finished rows.\n\n"
+      "A full run takes about eight minutes. Ctrl-C keeps the finished rows.\n\n"
       "Examples:\n"
       "  tickbench run --quick\n"
       "  tickbench run --filter '^timer_cancel/.*/1000$' --out timers.json\n"

@@ -1,3 +1,5 @@
+// Even with locking off, Asio would count its work atomically.
+#define ASIO_DISABLE_THREADS 1
 // Asio 1.22 does not notice that clang has C++20 coroutines.
 #define ASIO_HAS_CO_AWAIT 1
 #define ASIO_HAS_STD_COROUTINE 1
@@ -8,7 +10,6 @@
 #include <asio/awaitable.hpp>
 #include <asio/basic_waitable_timer.hpp>
 #include <asio/co_spawn.hpp>
-#include <asio/executor_work_guard.hpp>
 #include <asio/io_context.hpp>
 #include <asio/ip/tcp.hpp>
 #include <asio/post.hpp>
@@ -19,6 +20,7 @@
 #include <string>
 #include <vector>
 
+#include "peers/asio_threads.hpp"
 #include "peers/handler_pool.hpp"
 #include "peers/small_task.hpp"
 #include "workloads/suite.hpp"
@@ -29,38 +31,27 @@ namespace {
 // The concrete executor throughout: the default, any_io_executor, is type-erased and slower.
 using Executor = asio::io_context::executor_type;
 
-class Context {
- public:
-  void run() {
-    io_.restart();
-    io_.run();
-  }
-  void stop() { io_.stop(); }
-
- protected:
-  explicit Context(int concurrency_hint) : io_(concurrency_hint) {}
-
-  HandlerPool pool_;  // Outlives the handlers that the context destroys.
-  asio::io_context io_;
-};
-
-/// For one thread, with locking off.
-class Asio : public Context {
+class Asio {
  public:
   static constexpr Traits kTraits{.unordered_timers = true};
 
-  Asio() : Context(ASIO_CONCURRENCY_HINT_UNSAFE) {}
+  Asio() = default;
   Asio(const Asio&) = delete;
   Asio& operator=(const Asio&) = delete;
   ~Asio() {
     for (Reader& reader : readers_) reader.socket.release();
   }
 
+  void run() {
+    io_.restart();
+    io_.run();
+  }
+  void stop() { io_.stop(); }
   void turn() {
     io_.restart();
     io_.poll();
   }
-  // From a handler, a post goes to a private queue, with no atomic operation.
+  // From a handler, a post goes to a private queue.
   void run_inside(auto script) {
     next_tick(script);
     run();
@@ -153,23 +144,10 @@ class Asio : public Context {
                                   }));
   }
 
+  HandlerPool pool_;  // Outlives the handlers that the context destroys.
+  asio::io_context io_{ASIO_CONCURRENCY_HINT_UNSAFE};
   std::vector<Timer> timers_;
   std::deque<Reader> readers_;
-};
-
-/// Run by one thread and posted to by others. The pool is not for sharing, so Asio allocates.
-class SharedAsio : public Context {
- public:
-  struct Remote {
-    Executor executor;
-    void post(auto task) { asio::post(executor, task); }
-  };
-
-  SharedAsio() : Context(1) {}
-  Remote remote() { return {io_.get_executor()}; }
-
- private:
-  asio::executor_work_guard<Executor> keep_running_{io_.get_executor()};
 };
 
 }  // namespace
@@ -181,6 +159,6 @@ int main(int argc, char** argv) {
                                   std::to_string(ASIO_VERSION / 100 % 1000) + '.' +
                                   std::to_string(ASIO_VERSION % 100));
   add_subject<Asio>("asio");
-  add_threads<SharedAsio>("asio");
+  add_asio_threads();
   return run_benchmarks(argc, argv);
 }

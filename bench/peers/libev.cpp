@@ -109,6 +109,7 @@ class Libev {
     ev_async_start(loop_, &async_);
     return {&inbox_, this};
   }
+  void expect_flood() { inbox_.expect_flood(); }
   void wake() { ev_async_send(loop_, &async_); }
 
  private:

@@ -105,6 +105,7 @@ class Libevent {
     if (!std::exchange(has_remotes_, true)) event_assign(&wake_, base_, -1, 0, on_wake, this);
     return {&inbox_, this};
   }
+  void expect_flood() { inbox_.expect_flood(); }
   void wake() { event_active(&wake_, EV_READ, 0); }
 
  private:

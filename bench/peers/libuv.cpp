@@ -84,6 +84,7 @@ class Libuv {
     }
     return {&inbox_, this};
   }
+  void expect_flood() { inbox_.expect_flood(); }
   void wake() { uv_async_send(&async_); }
 
  private:

@@ -3,6 +3,7 @@
 #include <mutex>
 #include <vector>
 
+#include "peers/flood_pause.hpp"
 #include "peers/small_task.hpp"
 
 namespace tickbench {
@@ -21,12 +22,15 @@ class LockedInbox {
     }
   };
 
+  void expect_flood() { pause_.turn_on(); }
+
   void drain() {
     {
       const std::lock_guard lock(mutex_);
       taken_.swap(posted_);
     }
     for (const SmallTask& task : taken_) task();
+    pause_.after_taking(taken_.size());
     taken_.clear();
   }
 
@@ -40,6 +44,7 @@ class LockedInbox {
   alignas(64) std::mutex mutex_;
   std::vector<SmallTask> posted_;
   alignas(64) std::vector<SmallTask> taken_;  // The loop's own.
+  FloodPause pause_;
 };
 
 }  // namespace tickbench

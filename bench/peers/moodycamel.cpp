@@ -6,6 +6,7 @@
 #include <thread>
 #include <type_traits>
 
+#include "peers/flood_pause.hpp"
 #include "peers/small_task.hpp"
 #include "workloads/suite.hpp"
 
@@ -17,6 +18,7 @@ template <bool Sleeps>
 class Moodycamel {
   struct LargeBlocks : moodycamel::ConcurrentQueueDefaultTraits {
     static constexpr std::size_t BLOCK_SIZE = 256;
+    static constexpr int MAX_SEMA_SPINS = 70'000;  // About 20 µs, as long as our loops stay awake.
   };
   using Queue =
       std::conditional_t<Sleeps, moodycamel::BlockingConcurrentQueue<SmallTask, LargeBlocks>,
@@ -48,14 +50,17 @@ class Moodycamel {
         if (count == 0) std::this_thread::yield();
       }
       for (const SmallTask& task : std::span(batch).first(count)) task();
+      if (count < batch.size()) pause_.after_taking(count);
     }
   }
+  void expect_flood() { pause_.turn_on(); }
   void stop() { running_ = false; }
 
  private:
   Queue queue_;
   alignas(64) moodycamel::ConsumerToken token_{queue_};
   bool running_ = false;
+  FloodPause pause_;
 };
 
 }  // namespace

@@ -33,7 +33,7 @@ std::vector<Job> find_jobs(const Selection& selection, Runtimes& runtimes) {
 SamplingPlan plan_for(const RunRequest& options) {
   constexpr std::array<SamplingPlan, kScaleNames.size()> kByScale{{
       {.most_processes = 4, .budget = Seconds(55), .time_limit = Seconds(15)},
-      {.most_processes = 5, .budget = Seconds(345), .time_limit = Seconds(60)},
+      {.most_processes = 5, .budget = Seconds(480), .time_limit = Seconds(60)},
       {.most_processes = 5, .budget = Seconds(3600), .time_limit = Seconds(300)},
   }};
   SamplingPlan plan = kByScale[static_cast<std::size_t>(options.selection.scale)];

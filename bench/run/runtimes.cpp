@@ -1,6 +1,6 @@
 #include "run/runtimes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -31,6 +31,16 @@ std::string find_program(const std::string& name) {
   return "";
 }
 
+// Where runtimes are the only peers, they get the time that their compilers and heaps need to
+// settle. A young heap that holds a whole batch spares V8 its collections, but takes longer to
+// warm.
+Tuning tuning_for(const CatalogEntry& workload, std::uint32_t size, Scale scale) {
+  const bool is_batch = workload.sizes == Sizes::batch || workload.sizes == Sizes::few_batches;
+  if (scale == Scale::quick || !is_batch || (workload.rivals & kNative) != 0) return {};
+  return size < 100'000 ? Tuning{.warm_up_ms = 200}
+                        : Tuning{.warm_up_ms = 500, .large_young_heap = true};
+}
+
 }  // namespace
 
 const fs::path& Runtimes::folder() {
@@ -42,16 +52,29 @@ const fs::path& Runtimes::folder() {
 }
 
 Command Runtimes::command(std::string_view runtime, const std::string& program,
-                          const std::string& row) {
+                          const std::string& row, Tuning tuning) {
   const std::string script = folder() / "main.mjs";
-  if (runtime == "node") return {.arguments = {program, "--expose-gc", script, row}};
+  const std::string warm_up = std::to_string(tuning.warm_up_ms);
+  std::vector<std::string> v8_flags{"--expose-gc"};
+  if (tuning.large_young_heap) {
+    v8_flags.insert(v8_flags.end(), {"--min-semi-space-size=128", "--max-semi-space-size=128"});
+  }
+  if (runtime == "node") {
+    Command node{.arguments = {program, script, row, warm_up}};
+    node.arguments.insert(node.arguments.begin() + 1, v8_flags.begin(), v8_flags.end());
+    return node;
+  }
   if (runtime == "bun") {
-    return {.arguments = {program, "--no-install", script, row}, .environment = {"DO_NOT_TRACK=1"}};
+    return {.arguments = {program, "--no-install", script, row, warm_up},
+            .environment = {"DO_NOT_TRACK=1"}};
   }
   if (runtime == "deno") {
-    return {.arguments = {program, "run", "--no-config", "--v8-flags=--expose-gc", script, row},
-            .environment = {"DENO_NO_UPDATE_CHECK=1", "DENO_DIR=" + (folder() / "deno").string()}};
+    return {
+        .arguments = {program, "run", "--no-config",
+                      fmt::format("--v8-flags={}", fmt::join(v8_flags, ",")), script, row, warm_up},
+        .environment = {"DENO_NO_UPDATE_CHECK=1", "DENO_DIR=" + (folder() / "deno").string()}};
   }
+
   Command browser{
       .arguments = {program, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
                     "--disable-background-networking", "--disable-component-update",
@@ -83,7 +106,8 @@ std::vector<Job> Runtimes::jobs(const Selection& selection) {
         if (program.empty()) {
           job.skip_reason = missing;
         } else {
-          job.command = command(runtime, program, job.name);
+          job.command =
+              command(runtime, program, job.name, tuning_for(workload, size, selection.scale));
         }
       }
     }

@@ -11,6 +11,12 @@
 
 namespace tickbench {
 
+/// How a runtime is set up for one row.
+struct Tuning {
+  int warm_up_ms = 40;
+  bool large_young_heap = false;
+};
+
 /// Holds the script, and whatever the runtimes write, in a private folder while it lives.
 class Runtimes {
  public:
@@ -18,7 +24,8 @@ class Runtimes {
 
  private:
   const std::filesystem::path& folder();
-  Command command(std::string_view runtime, const std::string& program, const std::string& row);
+  Command command(std::string_view runtime, const std::string& program, const std::string& row,
+                  Tuning tuning);
 
   std::optional<TemporaryFolder> folder_;
 };

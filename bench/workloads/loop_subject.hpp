@@ -14,7 +14,8 @@
 
 namespace tickbench {
 
-/// One of our loops, on any queue, through its public members only.
+/// One of our loops, on any queue, through its public members only. The calls are forced
+/// inline so that they cost what a user's would, who has no adapter.
 template <Subject TickLoop>
 class LoopSubject {
  public:
@@ -30,31 +31,36 @@ class LoopSubject {
   auto remote() { return loop_.remote(); }
 
   template <std::invocable F>
-  void queue_microtask(F&& task) {
+  [[gnu::always_inline]] void queue_microtask(F&& task) {
     loop_.queue_microtask(std::forward<F>(task));
   }
   template <std::invocable F>
   requires Defers<Loop, NextTick>
-  void next_tick(F&& task) { loop_.next_tick(std::forward<F>(task)); }
+  [[gnu::always_inline]] void next_tick(F&& task) { loop_.next_tick(std::forward<F>(task)); }
   template <std::invocable F>
   requires Defers<Loop, Immediate>
-  auto set_immediate(F&& task) { return loop_.set_immediate(std::forward<F>(task)); }
+  [[gnu::always_inline]] auto set_immediate(F&& task) {
+    return loop_.set_immediate(std::forward<F>(task));
+  }
   template <std::invocable F>
   requires Defers<Loop, Message>
-  void post_message(F&& task) { loop_.post_message(std::forward<F>(task)); }
-  void clear(auto handle) { loop_.clear(handle); }
+  [[gnu::always_inline]] void post_message(F&& task) { loop_.post_message(std::forward<F>(task)); }
+  [[gnu::always_inline]] void clear(auto handle) { loop_.clear(handle); }
 
-  void set_timeout(auto task, Milliseconds delay) { loop_.set_timeout(task, delay); }
+  [[gnu::always_inline]] void set_timeout(auto task, Milliseconds delay) {
+    loop_.set_timeout(task, delay);
+  }
   void reserve_timers(std::size_t count) { timers_.resize(count); }
-  void start_timer(std::size_t number, auto task, Milliseconds delay) {
+  [[gnu::always_inline]] void start_timer(std::size_t number, auto task, Milliseconds delay) {
     timers_[number] = loop_.set_timeout(task, delay);
   }
-  void start_interval(std::size_t number, auto task, Milliseconds period) {
+  [[gnu::always_inline]] void start_interval(std::size_t number, auto task, Milliseconds period) {
     timers_[number] = loop_.set_interval(task, period);
   }
-  void stop_timer(std::size_t number) { loop_.clear(timers_[number]); }
+  [[gnu::always_inline]] void stop_timer(std::size_t number) { loop_.clear(timers_[number]); }
   static constexpr bool kRefreshes = requires(Loop loop) { loop.refresh(tick::TimerHandle{}); };
-  void restart_timer(std::size_t number, Milliseconds /*as_before*/) requires kRefreshes {
+  [[gnu::always_inline]] void restart_timer(std::size_t number,
+                                            Milliseconds /*as_before*/) requires kRefreshes {
     loop_.refresh(timers_[number]);
   }
 

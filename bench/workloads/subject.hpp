@@ -139,6 +139,12 @@ void expect_delay(S& subject, Milliseconds delay) {
   if constexpr (requires { subject.expect_delay(delay); }) subject.expect_delay(delay);
 }
 
+/// Other threads will post as fast as they can, and only throughput counts.
+template <HasRemotes S>
+void expect_flood(S& subject) {
+  if constexpr (requires { subject.expect_flood(); }) subject.expect_flood();
+}
+
 /// Calls `script` and runs what it scheduled: from inside the loop, if the subject prefers that.
 template <Subject S, std::invocable Script>
 void run_script(S& subject, Script script) {

@@ -42,6 +42,8 @@ void post(Trial& trial) {
   std::vector<RemoteOf<S>> remotes;
   while (remotes.size() < producers) remotes.push_back(consumer.subject.remote());
 
+  expect_flood(consumer.subject);
+
   const auto produce = [&consumer, &remotes](std::uint32_t producer) {
     // On this thread's stack, so that no two producers write to one cache line.
     auto remote = std::move(remotes[producer]);

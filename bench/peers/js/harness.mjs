@@ -6,7 +6,7 @@
 /** @typedef {(task: () => void) => unknown} Defer */
 
 export const inBrowser = "document" in globalThis;
-const WARM_UP_MS = 40;
+const WARM_UP_MS = Number((inBrowser ? undefined : process.argv[3]) ?? 40);
 const MEASURE_MS = 20;
 export const LONG_DELAY_MS = 600_000;
 export const DELAY_SPREAD_MS = 29_000;
@@ -25,12 +25,21 @@ export const mustNotRun = () => {
   inOrder = false;
 };
 
-/** @param {Batch} batch @param {number} notes how many tasks must report */
-async function runChecked(batch, notes) {
-  expected = 0;
-  await new Promise((done) => batch(/** @type {() => void} */ (done)));
-  if (!inOrder || expected !== notes) throw new Error("tasks were lost, repeated or reordered");
-}
+/** One batch starts the next, so that small ones do not each pay for a promise and a clock read.
+ * @param {Batch} batch @param {number} notes how many tasks must report @param {number} times */
+const runChecked = (batch, notes, times) =>
+  new Promise((resolve, reject) => {
+    const start = () => {
+      expected = 0;
+      batch(done);
+    };
+    const done = () => {
+      if (!inOrder || expected !== notes) reject(new Error("tasks were lost, repeated or reordered"));
+      else if (--times > 0) start();
+      else resolve(undefined);
+    };
+    start();
+  });
 
 export const turn = () => new Promise((done) => setImmediate(done));
 
@@ -48,8 +57,9 @@ export async function repeat(batch, ops = 1, notes = ops, ms = 0) {
   let iterations = 0;
   let elapsed;
   do {
-    await runChecked(batch, notes);
-    ++iterations;
+    const times = 1 + (iterations >> 3);
+    await runChecked(batch, notes, times);
+    iterations += times;
     elapsed = performance.now() - start;
   } while (elapsed < ms);
   const cpu_time = ((cpuMs() - cpuStart) * 1e6) / iterations;

@@ -1,6 +1,6 @@
 // The workloads for Node, Bun, Deno and Chromium. It measures one row and prints it as Google
 // Benchmark JSON:
-//   node --expose-gc main.mjs then_chain/node/1000
+//   node --expose-gc main.mjs then_chain/node/1000 [milliseconds of warm-up]
 // A browser gets the row's name after the # of page.html's address.
 import { inBrowser } from "./harness.mjs";
 import { workloads as deferral } from "./deferral.mjs";
