@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t fewest_lists = 256;
 /// Sparse, because a collision is a mispredicted branch and a cache miss.
-constexpr std::size_t buckets_per_list = 4;
+constexpr std::size_t buckets_per_list = 2;
 
 constexpr auto later = [](const auto& one, const auto& other) {
   return std::tie(one.time, one.order) > std::tie(other.time, other.order);
@@ -137,8 +137,7 @@ SlotIndex TimerLists::file_lists() noexcept {
 std::size_t TimerLists::size() const noexcept {
   std::size_t count = 0;
   for (SlotIndex index = 0; index < slots_.limit(); index = TimerSlots::after(index)) {
-    const TimerSlot* slot = slots_.find(index);
-    if (slot != nullptr && slot->is(TimerSlot::linked)) ++count;
+    if (slots_[index].is(TimerSlot::linked)) ++count;
   }
   return count;
 }
@@ -146,11 +145,11 @@ std::size_t TimerLists::size() const noexcept {
 bool TimerLists::drop_all() noexcept {
   bool found = false;
   for (SlotIndex index = 0; index < slots_.limit(); index = TimerSlots::after(index)) {
-    TimerSlot* slot = slots_.find(index);
-    if (slot == nullptr || slot->tag == 0 || slot->is_list()) continue;
+    TimerSlot& slot = slots_[index];
+    if (slot.tag == 0 || slot.is_list()) continue;
     found = true;
-    unlink(*slot);
-    release(index, *slot);
+    unlink(slot);
+    release(index, slot);
   }
   return found;
 }

@@ -1,56 +1,64 @@
 #include <tick/detail/timer_slots.hpp>
 
 #include <algorithm>
-#include <memory>
+#include <cstring>
 #include <new>
+#include <span>
 
 namespace tick::detail {
+namespace {
+
+/// Stands in for every trimmed page, so that a stale handle needs no further check.
+alignas(TimerSlot) constexpr std::byte free_slots[Pages::page_bytes]{};
+
+}  // namespace
 
 TimerSlots::~TimerSlots() {
-  for (TimerSlot* chunk : chunks_) {
-    if (chunk != nullptr) pages_.give_back(Pages::page_of(chunk));
+  for (std::size_t page = 0; page < origins_.size(); ++page) {
+    if (!is_trimmed(page)) pages_.give_back(Pages::page_of(&first_of(page)));
   }
 }
 
-std::uint64_t TimerSlots::all_free(std::size_t group) noexcept {
-  const std::size_t first = group % chunk_groups * group_slots;
-  if (first + group_slots <= chunk_slots) return ~std::uint64_t{};
-  return first < chunk_slots ? (std::uint64_t{1} << (chunk_slots - first)) - 1 : 0;
+void TimerSlots::place(std::size_t page, const void* first_slot) noexcept {
+  origins_[page] = std::bit_cast<std::uintptr_t>(first_slot) - page * Pages::page_bytes;
+}
+
+bool TimerSlots::is_trimmed(std::size_t page) const noexcept {
+  return static_cast<const void*>(&first_of(page)) == free_slots;
 }
 
 void TimerSlots::grow() {
-  while (first_gap_ < chunks_.size() && chunks_[first_gap_] != nullptr) ++first_gap_;
-  if (first_gap_ == chunks_.size()) {
-    if (limit() + chunk_indices >= no_slot) throw std::bad_alloc();
-    free_bits_.resize((first_gap_ + 1) * chunk_groups);
+  while (first_gap_ < origins_.size() && !is_trimmed(first_gap_)) ++first_gap_;
+  if (first_gap_ == origins_.size()) {
+    if (limit_ >= no_slot - page_words) throw std::bad_alloc();
+    free_bits_.resize((first_gap_ + 1) * page_groups);
     open_groups_.resize(free_bits_.size());
-    chunks_.emplace_back();
-    limit_ += chunk_indices;
+    origins_.emplace_back();
+    place(first_gap_, free_slots);
+    limit_ += page_words;
   }
-  chunks_[first_gap_] = reinterpret_cast<TimerSlot*>(pages_.take() + 1);
-  std::uninitialized_value_construct_n(chunks_[first_gap_], chunk_slots);
-  for (std::uint32_t left = chunk_groups; left-- > 0;) {
-    const auto group = static_cast<std::uint32_t>(first_gap_ * chunk_groups + left);
-    free_bits_[group] = all_free(group);
-    if (free_bits_[group] != 0) open_groups_[open_count_++] = group;
+  void* slots = pages_.take() + 1;
+  std::memset(slots, 0, Pages::page_bytes - sizeof(Pages::Header));
+  place(first_gap_, slots);
+  for (std::uint32_t left = page_groups; left-- > 0;) {
+    const auto group = static_cast<std::uint32_t>(first_gap_ * page_groups + left);
+    free_bits_[group] = all_free;
+    open_groups_[open_count_++] = group;
   }
-  available_ += chunk_slots;
-  allocated_ += chunk_slots;
+  available_ += page_slots;
+  allocated_ += page_slots;
 }
 
 void TimerSlots::trim() noexcept {
-  // One chunk's worth stays, because a running interval counts on room for its next run.
-  for (std::size_t chunk = chunks_.size(); chunk-- > 0 && available_ / 2 >= chunk_slots;) {
-    std::uint64_t* groups = &free_bits_[chunk * chunk_groups];
-    std::uint32_t free_slots = 0;
-    for (std::size_t group = 0; group < chunk_groups; ++group)
-      free_slots += std::popcount(groups[group]);
-    if (free_slots < chunk_slots) continue;
-    std::fill_n(groups, chunk_groups, 0);
-    pages_.give_back(Pages::page_of(std::exchange(chunks_[chunk], nullptr)));
-
-    available_ -= chunk_slots;
-    allocated_ -= chunk_slots;
+  // One page's worth stays, because a running interval counts on room for its next run.
+  for (std::size_t page = origins_.size(); page-- > 0 && available_ / 2 >= page_slots;) {
+    const auto groups = std::span(free_bits_).subspan(page * page_groups, page_groups);
+    if (std::ranges::count(groups, all_free) != page_groups) continue;
+    std::ranges::fill(groups, 0);
+    pages_.give_back(Pages::page_of(&first_of(page)));
+    place(page, free_slots);
+    available_ -= page_slots;
+    allocated_ -= page_slots;
   }
   pages_.trim();
   open_count_ = 0;

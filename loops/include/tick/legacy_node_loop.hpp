@@ -172,12 +172,13 @@ class LegacyNodeLoop
   template <std::invocable<TimerSlot&> Rearm>
   bool fire(TimerHandle handle, Rearm rearm_in_list) {
     bool returned = false;
-    const bool was_alone = timers_[handle.slot].is(TimerSlot::own_list);
-    const auto call = [&](TimerSlot& timer) {
+    TimerSlot& timer = timers_[handle.slot];
+    const bool was_alone = timer.is(TimerSlot::own_list);
+    const auto call = [&] {
       timer.tag |= TimerSlot::has_run;
       return returned = this->run_timer_callback(timer);
     };
-    return timers_.fire(handle.slot, call, [&](TimerSlot& timer) {
+    return timers_.fire(handle.slot, timer, call, [&] {
       const bool again = returned && timer.is(TimerSlot::repeats);
       if (!timer.is(TimerSlot::own_list)) {
         if (again) rearm_in_list(timer);

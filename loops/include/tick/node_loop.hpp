@@ -96,36 +96,44 @@ class NodeLoop : public detail::NodeBase<NodeLoop<Queue, Clock, Delay, Inbox, Ob
 
   bool run_list(detail::TimerLists::ListRef list, Instant now) {  // C6
     for (bool first = true; timers_.exists(list); first = false) {
-      const TimerSlot& head = timers_[list.index];
-      if (head.next == list.index) {
+      TimerSlot* before = &timers_[list.index];
+      const SlotIndex index = before->next;
+      if (detail::rarely(index == list.index)) {
         timers_.drop_list(list.index);
         break;
       }
-      const TimerHandle timer = timers_.handle_of(head.next, head.list.delay);
-      if (const Instant due = timers_[timer.slot].time + span(timer.delay); due > now) {
+      const std::uint32_t delay = before->list.delay;
+      TimerSlot& timer = timers_[index];
+      if (const Instant due = timer.time + span(delay); detail::rarely(due > now)) {
         timers_.move_list(list.index, due, ++last_list_);
         break;
       }
-      if (!first && !checkpoint()) return false;
-      if (timers_.find(timer) != nullptr && !run_timer(timer)) return false;
+      if (!first && this->needs_checkpoint()) {
+        const TimerHandle handle = timers_.handle_of(index, delay);
+        if (!checkpoint()) return false;
+        if (timers_.find(handle) == nullptr) continue;
+        before = &timers_[timer.previous];  // It may have been refreshed, and still runs.
+      }
+      if (!run_timer(*before, index, timer, delay)) return false;
     }
     return true;
   }
 
-  [[gnu::always_inline]] bool run_timer(TimerHandle handle) {
+  [[gnu::always_inline]] bool run_timer(TimerSlot& before, SlotIndex index, TimerSlot& timer,
+                                        std::uint32_t delay) {
     Instant began{};
-    if (timers_[handle.slot].is(TimerSlot::repeats)) {
+    if (timer.is(TimerSlot::repeats)) {
       timers_.make_room();
       began = cached_ = clock_.stamp();
     }
-    timers_.unlink(timers_[handle.slot]);
-    const auto rearm = [&](TimerSlot& timer) {  // C7
+    timers_.unlink_after(before, timer);
+    const auto rearm = [&] {  // C7
       if (!timer.is(TimerSlot::repeats)) return;
       timers_.unlink(timer);
-      insert(handle.slot, Base::next_delay(timer, handle.delay), began);
+      insert(index, Base::next_delay(timer, delay), began);
     };
     return timers_.fire(
-        handle.slot, [&](TimerSlot& timer) { return this->run_timer_callback(timer); }, rearm);
+        index, timer, [&] { return this->run_timer_callback(timer); }, rearm);
   }
 
   [[gnu::always_inline]] void refresh_timer(TimerHandle handle, Instant now) noexcept {

@@ -184,14 +184,15 @@ class BrowserTasks : public BasicLoop<Variant, P> {
   [[gnu::always_inline]] void run_first_timer(SlotIndex list) {
     const SlotIndex index = timers_[list].next;
     const std::uint32_t delay = timers_[list].list.delay;
-    if (timers_[index].is(TimerSlot::repeats)) timers_.make_room();
-    timers_.unlink_and_drop(timers_[index], true);
+    TimerSlot& timer = timers_[index];
+    if (timer.is(TimerSlot::repeats)) timers_.make_room();
+    timers_.unlink_and_drop(timer, true);
     // The standard has the checkpoint come before an interval is queued again.
-    const auto call = [&](TimerSlot& timer) {
+    const auto call = [&] {
       this->run_timer_callback(timer);
       checkpoint();
     };
-    timers_.fire(index, call, [&](TimerSlot& timer) {
+    timers_.fire(index, timer, call, [&] {
       if (timer.is(TimerSlot::repeats))
         start_timer(index, Base::next_delay(timer, delay), clock_.stamp());
     });

@@ -3,9 +3,7 @@
 // A callback queued behind some is preceded in the queue by a task that runs just those.
 #pragma once
 
-#include <bit>
 #include <cstddef>
-#include <cstdint>
 #include <utility>
 
 #include <tick/detail/promise_core.hpp>
@@ -77,8 +75,7 @@ class Microtasks : Pinned {
 
  private:
   void run_job(PromiseCore& core, State& job) {
-    // States that were made one after another tend to run so too.
-    __builtin_prefetch(std::bit_cast<void*>(std::bit_cast<std::uintptr_t>(&job) + 2048));
+    prefetch_beyond(&job, 2048);
     observer_.on_job(&job);
     job.kind->run(core, job);
   }

@@ -118,11 +118,13 @@ class TimerCalls : public LoopState {
                                                std::uint64_t flags) {
     check_thread();
     if constexpr (P::Delay::counts_nesting) flags |= deeper_than(nesting_);
+    const Instant start = clock_.stamp();
     const TimerHandle handle =
         timers_.create(std::forward<F>(callback), P::Delay::apply(delay.count(), nesting_),
                        flags | TimerSlot::referenced);
-    const Instant start = clock_.stamp();
-    if (defers_calls()) {
+
+    // Adding to one of a few lists touches nothing cold, but must not overtake the journal.
+    if (defers_calls() && (timers_.has_many_lists() || !journal_.empty())) {
       defer(Call::start, handle, start);
     } else {
       variant().start_timer(handle.slot, handle.delay, start);

@@ -60,6 +60,7 @@ class TimerLists : Pinned {
           id | (std::is_trivially_destructible_v<Closure> ? 0 : has_destructor), slots_.take(),
           delay};
       TimerSlot& timer = slots_[handle.slot];
+      TimerSlots::prefetch_next_group(timer);
       timer.tag = id | flags;
       timer.callback.kind = &kind_of<Closure>;
       ::new (timer.callback.storage) Closure(std::forward<F>(callback));
@@ -74,14 +75,16 @@ class TimerLists : Pinned {
     return (handle.id & has_destructor) != 0;
   }
 
+  bool has_many_lists() const noexcept { return heads_.size() > 32; }
   bool outgrows_cache() const noexcept { return slots_.allocated() > 65536; }
 
   // Forced inline, because g++ deletes calls to a function that only prefetches.
   [[gnu::always_inline]] void prefetch_timer(SlotIndex index) const noexcept {
-    if (!slots_.in_range(index)) return;
-    slots_.prefetch(index, 0);
-    slots_.prefetch(index, sizeof(TimerSlot) - 1);  // A slot may span two cache lines.
+    if (rarely(index >= slots_.limit())) return;
+    __builtin_prefetch(&slots_[index]);
+    __builtin_prefetch(&slots_[index].list.shared);  // A slot may span two cache lines.
   }
+
   [[gnu::always_inline]] void prefetch_bucket(std::uint32_t delay) const noexcept {
     __builtin_prefetch(&buckets_[bucket_of(delay)]);
   }
@@ -89,17 +92,19 @@ class TimerLists : Pinned {
     prefetch_timer(buckets_[bucket_of(delay)]);
   }
   [[gnu::always_inline]] void prefetch_neighbours(SlotIndex index) const noexcept {
-    if (const TimerSlot* timer = slots_.find(index)) {
-      slots_.prefetch(timer->previous, offsetof(TimerSlot, next));
-      slots_.prefetch(timer->next, offsetof(TimerSlot, previous));
-    }
+    if (rarely(index >= slots_.limit())) return;
+    __builtin_prefetch(&slots_[slots_[index].previous].next);
+    __builtin_prefetch(&slots_[slots_[index].next].previous);
   }
 
   /// Null if the timer is spent or cleared.
   TimerSlot* find(TimerHandle handle) const noexcept {
-    TimerSlot* timer = slots_.find(handle.slot);
-    const bool live = timer != nullptr && (timer->tag ^ handle.id) <= TimerSlot::all_flags;
-    return usually(live && handle.id != 0) ? timer : nullptr;
+    if (rarely(handle.slot >= slots_.limit()) || rarely(handle.id == 0)) return nullptr;
+    TimerSlot& timer = slots_[handle.slot];
+    if (rarely((timer.tag ^ handle.id) > TimerSlot::all_flags)) return nullptr;
+    // Tells the compiler, which cannot see it from the table.
+    if (std::bit_cast<std::uintptr_t>(&timer) == 0) __builtin_unreachable();
+    return &timer;
   }
 
   TimerHandle handle_of(SlotIndex timer, std::uint32_t delay) const noexcept {
@@ -118,38 +123,45 @@ class TimerLists : Pinned {
 
   /// Runs a timer, then `rearm` unless it was cleared meanwhile, also after a throw. A timer that
   /// is then in no list is spent.
-  template <std::invocable<TimerSlot&> Call, std::invocable<TimerSlot&> Rearm>
-  [[gnu::always_inline]] auto fire(SlotIndex index, Call call, Rearm rearm) {
-    TimerSlot& timer = slots_[index];
+  template <std::invocable Call, std::invocable Rearm>
+  [[gnu::always_inline]] auto fire(SlotIndex index, TimerSlot& timer, Call call, Rearm rearm) {
+    TimerSlots::prefetch_next_group(timer);
     timer.tag |= TimerSlot::running;
-    const AtExit finish([&] {
+    const AtExit finish([&]() __attribute__((always_inline)) {
       timer.tag &= ~std::uint64_t{TimerSlot::running};
-      if (timer.tag != 0) rearm(timer);
+      if (timer.tag != 0) rearm();
       if ((timer.tag & (TimerSlot::linked | TimerSlot::retained)) == 0) release(index, timer);
     });
-    return call(timer);
+    return call();
   }
 
   [[gnu::always_inline]] void append(SlotIndex list, SlotIndex index, TimerSlot& timer,
                                      Instant start) noexcept {
+    const std::uint64_t tag = timer.tag;
     const SlotIndex last = std::exchange(slots_[list].previous, index);
     slots_[last].next = index;
     timer.previous = last;
     timer.next = list;
     timer.time = start;
-    referenced_ += timer.tag & TimerSlot::referenced;
-    timer.tag |= TimerSlot::linked;
+    referenced_ += tag & TimerSlot::referenced;
+    timer.tag = tag | TimerSlot::linked;
   }
 
   /// Takes a timer out of its list, if it is in one. Returns the list if that emptied it.
   [[gnu::always_inline]] SlotIndex unlink(TimerSlot& timer) noexcept {
     if (rarely(!timer.is(TimerSlot::linked))) return no_slot;
+    return unlink_after(slots_[timer.previous], timer);
+  }
+
+  /// The same for a caller who knows the slot before the timer, such as its list's head.
+  [[gnu::always_inline]] SlotIndex unlink_after(TimerSlot& before, TimerSlot& timer) noexcept {
     const SlotIndex previous = timer.previous;
     const SlotIndex next = timer.next;
-    referenced_ -= timer.tag & TimerSlot::referenced;
-    timer.tag &= ~std::uint64_t{TimerSlot::linked};
-    slots_[previous].next = next;
+    const std::uint64_t tag = timer.tag;
+    before.next = next;
     slots_[next].previous = previous;
+    referenced_ -= tag & TimerSlot::referenced;
+    timer.tag = tag & ~std::uint64_t{TimerSlot::linked};
     return previous == next ? next : no_slot;
   }
 
@@ -172,7 +184,7 @@ class TimerLists : Pinned {
     SlotIndex index = head_for(delay);
     if (rarely(index == no_slot)) index = add_head(delay, true);
     // With few delays in use a list is open nearly always, and the branch is the cheaper way.
-    if (heads_.size() > few_lists || slots_[index].list.order == 0) open(index, time, order);
+    if (has_many_lists() || slots_[index].list.order == 0) open(index, time, order);
     return index;
   }
 
@@ -194,9 +206,9 @@ class TimerLists : Pinned {
   [[gnu::always_inline]] bool unlink_and_drop(TimerSlot& timer, bool may_drop) noexcept {
     const SlotIndex next = timer.next;
     const bool drop = static_cast<int>(timer.previous == next) & static_cast<int>(may_drop);
+    TimerSlot& dropped = choose(drop, slots_[next]);
     unlink(timer);
-    choose(drop, slots_[next]).list.order = 0;
-
+    dropped.list.order = 0;
     open_lists_ -= static_cast<std::size_t>(drop);
     return drop;
   }
@@ -215,8 +227,8 @@ class TimerLists : Pinned {
   ListRef ref(SlotIndex list) const noexcept { return {list, slots_[list].list.order}; }
 
   bool exists(ListRef list) const noexcept {
-    const TimerSlot* head = slots_.find(list.index);
-    return head != nullptr && head->is_list() && head->list.order == list.order;
+    const TimerSlot& head = slots_[list.index];
+    return head.is_list() && head.list.order == list.order;
   }
 
   bool has_lists() const noexcept { return open_lists_ != 0; }
@@ -238,7 +250,6 @@ class TimerLists : Pinned {
     SlotIndex list;
   };
 
-  static constexpr std::size_t few_lists = 32;
   static constexpr std::size_t headroom = deferred_calls + 2;
   static constexpr std::uint64_t has_destructor = 1;  // In a handle's id, where a tag has flags.
 

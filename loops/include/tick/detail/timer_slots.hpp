@@ -1,6 +1,8 @@
 // Storage for timers and their lists: slots that never move, named by 32-bit indices.
 // Free slots are bits in a map rather than a linked list, so that taking one is never a cache miss
 // that the next must wait for, however cancellation has shuffled them.
+// Each timer call looks up several slots, so an index counts words rather than slots, and a page's
+// entry in the table is where index 0 would lie. A look-up is then one shift and one load.
 #pragma once
 
 #include <algorithm>
@@ -71,33 +73,27 @@ class TimerSlots : Pinned {
  public:
   TimerSlots() = default;
   ~TimerSlots();
-  TimerSlot& operator[](SlotIndex index) const noexcept {
-    return chunks_[index / chunk_indices][index % chunk_indices];
+  /// For any index below limit() that some loop gave out. One that was trimmed is a free slot.
+  [[gnu::always_inline]] TimerSlot& operator[](SlotIndex index) const noexcept {
+    return *std::bit_cast<TimerSlot*>(origins_[index / page_words] + index * word_bytes);
   }
 
-  /// For an index that some loop gave out, and may be stale or foreign.
-  TimerSlot* find(SlotIndex index) const noexcept {
-    return usually(in_range(index) && chunks_[index / chunk_indices] != nullptr) ? &(*this)[index]
-                                                                                 : nullptr;
-  }
-
-  bool in_range(SlotIndex index) const noexcept { return index < limit_; }
-
-  /// For an index in range, even one whose chunk has been trimmed.
-  [[gnu::always_inline]] void prefetch(SlotIndex index, std::size_t offset) const noexcept {
-    const auto chunk = std::bit_cast<std::uintptr_t>(chunks_[index / chunk_indices]);
-    __builtin_prefetch(
-        std::bit_cast<void*>(chunk + index % chunk_indices * sizeof(TimerSlot) + offset));
+  /// Groups are reused last freed first, so a burst goes through them upwards or downwards.
+  [[gnu::always_inline]] static void prefetch_next_group(const TimerSlot& slot) noexcept {
+    constexpr std::ptrdiff_t group_bytes = group_words * word_bytes;
+    prefetch_beyond(&slot, group_bytes);
+    prefetch_beyond(&slot, -group_bytes);
   }
 
   std::size_t available() const noexcept { return available_; }
   std::size_t allocated() const noexcept { return allocated_; }
   /// Every index in use is reached from 0 by after() before limit().
-  std::size_t limit() const noexcept { return limit_; }
+  SlotIndex limit() const noexcept { return limit_; }
   static SlotIndex after(SlotIndex index) noexcept {
-    return (index + 1) % chunk_indices < chunk_slots ? index + 1
-                                                     : (index | (chunk_indices - 1)) + 1;
+    const bool ends_group = index % group_words == (group_slots - 1) * slot_words;
+    return ends_group ? (index | (group_words - 1)) + 1 : index + slot_words;
   }
+
   void grow();
 
   /// One must be available.
@@ -107,14 +103,14 @@ class TimerSlots : Pinned {
     free_bits_[group] = bits & (bits - 1);
     open_count_ -= static_cast<std::uint32_t>(free_bits_[group] == 0);
     --available_;
-    return group * group_slots + std::countr_zero(bits);
+    return group * group_words + __builtin_ctzll(bits) * slot_words;
   }
 
   void give_back(SlotIndex index) noexcept {
-    const std::uint32_t group = index / group_slots;
+    const std::uint32_t group = index / group_words;
     const std::uint64_t bits = free_bits_[group];
     if (bits == 0) open_groups_[open_count_++] = group;
-    free_bits_[group] = bits | std::uint64_t{1} << index % group_slots;
+    free_bits_[group] = bits | std::uint64_t{1} << index % group_words / slot_words;
     ++available_;
   }
 
@@ -126,18 +122,26 @@ class TimerSlots : Pinned {
   void trim() noexcept;
 
  private:
-  static constexpr std::uint32_t group_slots = 64;
-  // A chunk is a page. It has more indices than slots, so that finding a slot is only a shift.
-  static constexpr std::uint32_t chunk_indices = 512;
-  static constexpr std::uint32_t chunk_groups = chunk_indices / group_slots;
-  static constexpr std::uint32_t chunk_slots =
-      (Pages::page_bytes - sizeof(Pages::Header)) / sizeof(TimerSlot);
+  static constexpr std::size_t word_bytes = 8;
+  static constexpr std::uint32_t slot_words = sizeof(TimerSlot) / word_bytes;
+  static constexpr std::uint32_t page_words = Pages::page_bytes / word_bytes;
+  // A group is the slots that share a word of free bits. What it leaves over makes room for the
+  // page's header.
+  static constexpr std::uint32_t group_words = 256;
+  static constexpr std::uint32_t group_slots =
+      (group_words - sizeof(Pages::Header) / word_bytes) / slot_words;
+  static constexpr std::uint32_t page_groups = page_words / group_words;
+  static constexpr std::uint32_t page_slots = page_groups * group_slots;
+  static constexpr std::uint64_t all_free = (std::uint64_t{1} << group_slots) - 1;
 
-  /// The free bits of a group in a chunk that is wholly free.
-  static std::uint64_t all_free(std::size_t group) noexcept;
+  void place(std::size_t page, const void* first_slot) noexcept;
+  bool is_trimmed(std::size_t page) const noexcept;
+  TimerSlot& first_of(std::size_t page) const noexcept {
+    return (*this)[static_cast<SlotIndex>(page * page_words)];
+  }
 
   Pages pages_;
-  std::vector<TimerSlot*> chunks_;  // Null where trimmed.
+  std::vector<std::uintptr_t> origins_;
 
   std::vector<std::uint64_t> free_bits_;
   std::vector<std::uint32_t> open_groups_;  // A stack of the groups with a free slot.
@@ -146,7 +150,7 @@ class TimerSlots : Pinned {
   std::size_t available_ = 0;
   std::size_t allocated_ = 0;
   std::size_t kept_by_trim_ = 0;
-  std::size_t first_gap_ = 0;  // No chunk before this one is null.
+  std::size_t first_gap_ = 0;  // No page before this one is trimmed.
 };
 
 }  // namespace tick::detail

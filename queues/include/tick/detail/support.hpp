@@ -1,8 +1,10 @@
 // Small tools shared by the queues and the loops.
 #pragma once
 
+#include <bit>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <utility>
 
 #if defined(__SANITIZE_ADDRESS__)
@@ -25,7 +27,7 @@ class [[nodiscard]] AtExit {
   explicit AtExit(F action) : action_(std::move(action)) {}
   AtExit(const AtExit&) = delete;
   AtExit& operator=(const AtExit&) = delete;
-  ~AtExit() { action_(); }
+  [[gnu::always_inline]] ~AtExit() { action_(); }
 
  private:
   F action_;
@@ -56,6 +58,11 @@ inline void unpoison([[maybe_unused]] const void* start, [[maybe_unused]] std::s
   return __builtin_expect(static_cast<long>(condition), 1) != 0;
 }
 [[gnu::always_inline]] constexpr bool rarely(bool condition) { return !usually(!condition); }
+
+/// For objects that tend to be used in the order in which they lie. Any address is safe.
+[[gnu::always_inline]] inline void prefetch_beyond(const void* object, std::ptrdiff_t bytes) {
+  __builtin_prefetch(std::bit_cast<void*>(std::bit_cast<std::intptr_t>(object) + bytes));
+}
 
 constexpr std::size_t round_up(std::size_t value, std::size_t power_of_two) {
   return (value + power_of_two - 1) & ~(power_of_two - 1);
