@@ -83,7 +83,8 @@ bool soak(std::chrono::duration<double> length) {
                 descriptors[sample / 10]);
     std::fflush(stdout);
   }
-  return peaks[1] <= peaks[0] + 2048 && descriptors[1] <= descriptors[0];
+  // Each loop opens its io_uring only when it first pays.
+  return peaks[1] <= peaks[0] + 2048 && descriptors[1] <= descriptors[0] + loops.size();
 }
 
 }  // namespace

@@ -35,6 +35,9 @@ class Ring : Pinned {
       if (end_ - tail_ < bytes) [[unlikely]] {
         add_page();
       }
+      if constexpr (bytes > 128) {  // These use up memory faster than the processor fetches it.
+        for (std::ptrdiff_t line = 0; line < bytes; line += 64) prefetch_beyond(tail_, 2048 + line);
+      }
       Record<Closure>::build(std::exchange(tail_, tail_ + bytes), &run_from<Closure>,
                              std::forward<F>(task));
     } else {
