@@ -15,7 +15,8 @@ class FloodPause {
   void turn_on() { on_ = true; }
 
   void after_taking(std::size_t tasks) const {
-    if (on_ && tasks > 1) spin_for(std::chrono::nanoseconds(16 * std::min<std::size_t>(tasks, 256)));
+    if (on_ && tasks > 1)
+      spin_for(std::chrono::nanoseconds(16 * std::min<std::size_t>(tasks, 256)));
   }
 
  private:

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <cstring>
 #include <memory>
 #include <new>
 #include <type_traits>
@@ -47,7 +49,7 @@ class Function {
   }
 
   ~Function() {
-    if (kind_ != nullptr) kind_->destroy(storage_);
+    if (kind_ != nullptr && kind_->destroy != nullptr) kind_->destroy(storage_);
   }
 
   explicit operator bool() const noexcept { return kind_ != nullptr; }
@@ -56,28 +58,44 @@ class Function {
  private:
   struct Kind {
     void (*call)(void*, Args...);
+    // Both null where copying the bytes will do.
     void (*relocate)(void* from, void* to);
     void (*destroy)(void*);
   };
 
   template <std::invocable<Args...> F>
-  static constexpr Kind kind_of{
-      [](void* stored, Args... args) {
-        static_cast<void>((*static_cast<F*>(stored))(std::forward<Args>(args)...));
-      },
-      [](void* from, void* to) {
+  static constexpr Kind kind_of = [] {
+    Kind kind{};
+    kind.call = [](void* stored, Args... args) {
+      static_cast<void>((*static_cast<F*>(stored))(std::forward<Args>(args)...));
+    };
+    if constexpr (!std::is_trivially_copyable_v<F>) {
+      kind.relocate = [](void* from, void* to) {
         ::new (to) F(std::move(*static_cast<F*>(from)));
         static_cast<F*>(from)->~F();
-      },
-      [](void* stored) { static_cast<F*>(stored)->~F(); }};
+      };
+      kind.destroy = [](void* stored) { static_cast<F*>(stored)->~F(); };
+    }
+    return kind;
+  }();
 
   void take(Function& other) noexcept {
     kind_ = std::exchange(other.kind_, nullptr);
-    if (kind_ != nullptr) kind_->relocate(other.storage_, storage_);
+    if (kind_ == nullptr) return;
+    if (kind_->relocate != nullptr) return kind_->relocate(other.storage_, storage_);
+    copy_word(other, 0), copy_word(other, 1), copy_word(other, 2);
+  }
+
+  /// Captures are written a word at a time, and a wider read would have to wait for them to land.
+  void copy_word(const Function& other, std::size_t index) noexcept {
+    std::uint64_t word = 0;
+    std::memcpy(&word, other.storage_ + index * sizeof(word), sizeof(word));
+    asm("" : "+r"(word));  // Keeps the compiler from joining the reads.
+    std::memcpy(storage_ + index * sizeof(word), &word, sizeof(word));
   }
 
   const Kind* kind_ = nullptr;
-  alignas(void*) std::byte storage_[24];
+  alignas(void*) std::byte storage_[24]{};
 };
 
 using Task = Function<>;

@@ -2,6 +2,8 @@
 // needs them. Only this header needs moodycamel's.
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <new>
 #include <utility>
 
@@ -22,15 +24,22 @@ class MoodycamelStore {
   void push(Task&& task) {
     if (!tasks_.enqueue(token_, std::move(task))) throw std::bad_alloc();
   }
+  /// Takes several at a time, since each visit to the queue costs three atomic operations.
   Task pop() {
-    Task task;
-    tasks_.try_dequeue_from_producer(token_, task);
-    return task;
+    if (next_ == taken_count_) {
+      next_ = 0;
+      taken_count_ = tasks_.try_dequeue_bulk_from_producer(token_, taken_.begin(), taken_.size());
+    }
+    return std::move(taken_[next_++]);
   }
 
  private:
   moodycamel::ConcurrentQueue<Task> tasks_{0};
   moodycamel::ProducerToken token_{tasks_};
+  // Only for the thread that pops.
+  std::array<Task, 32> taken_;
+  std::size_t taken_count_ = 0;
+  std::size_t next_ = 0;
 };
 }  // namespace detail
 
