@@ -16,38 +16,7 @@ namespace detail {
 
 template <Pace P>
 class NodeList : Pinned {
-  struct Link;
-
-  struct Kind {
-    /// Runs this node and those after it; returns what is left of the budget.
-    std::size_t (*run)(NodeList&, Link*, std::size_t budget);
-    void (*drop)(Link*);
-  };
-
-  struct Link {
-    const Kind* kind;
-    Link* next = nullptr;
-  };
-
  public:
-  /// A task that its caller owns. It must outlive its stay in the queue, and may be pushed again
-  /// once it has begun to run.
-  template <std::invocable F>
-  class Node : Link, Pinned {
-   public:
-    explicit Node(F task) : Link{nullptr}, task_(std::move(task)) {}
-    bool queued() const noexcept { return this->kind != nullptr; }
-
-   private:
-    friend NodeList;
-    static void drop(Link* link) { link->kind = nullptr; }
-    static void call(Link* link) {
-      drop(link);
-      static_cast<void>(static_cast<Node*>(link)->task_());
-    }
-    F task_;
-  };
-
   NodeList() = default;
   explicit NodeList(P pace) : pace_(pace) {}
   ~NodeList() {
@@ -57,15 +26,6 @@ class NodeList : Pinned {
   template <Callback F>
   [[gnu::always_inline]] void push(F&& task) {
     append(pool_.create<PooledNode<std::decay_t<F>>>(std::in_place, std::forward<F>(task)));
-  }
-
-  /// Does nothing if the node is queued already.
-  template <std::invocable F>
-  void push(Node<F>& node) noexcept {
-    if (node.queued()) return;
-    Link* link = &node;
-    *link = {&kind_of<Node<F>::call, Node<F>::drop>};
-    append(link);
   }
 
   std::size_t run(std::size_t limit) {
@@ -92,12 +52,24 @@ class NodeList : Pinned {
   void trim() noexcept { pool_.trim(); }
 
  protected:
+  struct Link;
+
+  struct Kind {
+    /// Runs this node and those after it; returns what is left of the budget.
+    std::size_t (*run)(NodeList&, Link*, std::size_t budget);
+    void (*drop)(Link*);
+  };
+
+  struct Link {
+    const Kind* kind;
+    Link* next = nullptr;
+  };
+
   [[gnu::always_inline]] std::size_t run_some(std::size_t limit) {
     const std::size_t budget = std::min(limit, longest_chain);
     return budget - head_->kind->run(*this, head_, budget);
   }
 
- private:
   template <std::invocable F>
   struct PooledNode : Link {
     template <Callback From>
@@ -126,6 +98,7 @@ class NodeList : Pinned {
 
   void append(Link* link) noexcept { *std::exchange(tail_, &link->next) = link; }
 
+ private:
   void unlink(Link* first) noexcept {
     head_ = first->next;
     if (head_ == nullptr) tail_ = &head_;
@@ -140,7 +113,37 @@ class NodeList : Pinned {
 }  // namespace detail
 
 /// Threads: one. Errors: as TaskQueue says.
-class IntrusiveQueue : public detail::NodeList<detail::FullSpeed> {};
+class IntrusiveQueue : public detail::NodeList<detail::FullSpeed> {
+ public:
+  /// A task that its caller owns. It must outlive its stay in the queue, and may be pushed again
+  /// once it has begun to run.
+  template <std::invocable F>
+  class Node : Link, detail::Pinned {
+   public:
+    explicit Node(F task) : Link{nullptr}, task_(std::move(task)) {}
+    bool queued() const noexcept { return this->kind != nullptr; }
+
+   private:
+    friend IntrusiveQueue;
+    static void drop(Link* link) { link->kind = nullptr; }
+    static void call(Link* link) {
+      drop(link);
+      static_cast<void>(static_cast<Node*>(link)->task_());
+    }
+    F task_;
+  };
+
+  using NodeList::push;
+
+  /// Does nothing if the node is queued already.
+  template <std::invocable F>
+  void push(Node<F>& node) noexcept {
+    if (node.queued()) return;
+    Link* link = &node;
+    *link = {&kind_of<Node<F>::call, Node<F>::drop>};
+    append(link);
+  }
+};
 
 template <detail::Pace P>
 class detail::PacedQueue<IntrusiveQueue, P> : public NodeList<P> {
