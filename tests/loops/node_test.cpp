@@ -84,6 +84,23 @@ TYPED_TEST(Node, LongBatchOfImmediatesKeepsItsCheckpointsAndSkipsTheCleared) {
   EXPECT_EQ(order, expected);
 }
 
+TYPED_TEST(Node, ImmediateSetByANoexceptConstructorGetsItsOwnHandle) {
+  struct SetsOnCopy {
+    SetsOnCopy(TypedLoopTest<TypeParam>* fixture, ImmediateHandle* result)
+        : test(fixture), inner(result) {}
+    SetsOnCopy(const SetsOnCopy& other) noexcept : test(other.test), inner(other.inner) {
+      if (*inner == ImmediateHandle{}) *inner = test->loop.set_immediate(test->note("inner"));
+    }
+    void operator()() const { test->write("outer"); }
+    TypedLoopTest<TypeParam>* test;
+    ImmediateHandle* inner;
+  };
+  ImmediateHandle inner;
+  this->loop.set_immediate(SetsOnCopy(this, &inner));
+  this->loop.clear(inner);
+  EXPECT_EQ(this->run(), "outer");
+}
+
 TYPED_TEST(Node, CheckpointFallsBetweenTimersOfDifferentDelays) {
   this->loop.set_timeout(this->note_with_tick("a"), 1ms);
   this->loop.set_timeout(this->note_with_tick("b"), 2ms);

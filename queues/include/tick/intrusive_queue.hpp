@@ -149,6 +149,8 @@ template <detail::Pace P>
 class detail::PacedQueue<IntrusiveQueue, P> : public NodeList<P> {
  public:
   using NodeList<P>::NodeList, NodeList<P>::run_some;
+  template <Callback F>
+  static constexpr bool is_placed_first = false;
 };
 
 }  // namespace tick

@@ -141,6 +141,8 @@ template <detail::Pace P>
 class detail::PacedQueue<RingQueue, P> : public Ring<P> {
  public:
   using Ring<P>::Ring, Ring<P>::run_some;
+  template <Callback F>
+  static constexpr bool is_placed_first = FitsInRecord<F>;
 };
 
 }  // namespace tick

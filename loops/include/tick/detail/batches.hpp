@@ -128,8 +128,19 @@ class Batches : public BatchLedger {
     if (overflowing()) [[unlikely]] {
       return overflow<std::decay_t<F>>(std::forward<F>(task));
     }
-    queue_.push(std::forward<F>(task));
-    return back_++;
+    if constexpr (decltype(queue_)::template is_placed_first<F>) {
+      const std::uint64_t id = back_++;
+      try {
+        queue_.push(std::forward<F>(task));
+      } catch (...) {
+        --back_;
+        throw;
+      }
+      return id;
+    } else {
+      queue_.push(std::forward<F>(task));
+      return back_++;
+    }
   }
 
   /// Whether the batch has a task left. Drops the cleared ones ahead of it.

@@ -33,6 +33,10 @@ class PacedQueue {
  public:
   explicit PacedQueue(P pace) : pace_(pace) {}
 
+  /// Whether such a task takes its place before its constructor runs, which may push others.
+  template <Callback F>
+  static constexpr bool is_placed_first = false;
+
   template <Callback F>
   [[gnu::always_inline]] void push(F&& task) {
     queue_.push(std::forward<F>(task));
