@@ -33,6 +33,7 @@ void Run::log(std::string text) {
 
 void Run::start_callback(const Step& step, Timeline::Ticket ticket) {
   moment_.queue = queue_of(step.op);
+  latest_step_ = &step;
   if (timeline_) attempt(&step, [&] { timeline_->started(ticket); });
 }
 

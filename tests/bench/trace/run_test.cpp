@@ -70,6 +70,15 @@ TEST(Run, EveryKindOfRunawayMeetsTheStepLimit) {
                "limit of 5000 steps");
 }
 
+TEST(Run, ALimitBlamesTheSameStepWithAndWithoutATimeline) {
+  const char* steps = R"({"setTimeout": [{"nextTick": [{"refresh": "t"}]}], "name": "t"})";
+  for (std::size_t limit = 20; limit < 24; ++limit) {
+    EXPECT_STOPS(outcome(steps, {.max_steps = limit}), "stopped at the limit");
+    EXPECT_EQ(outcome(steps, {.max_steps = limit}),
+              outcome(steps, {.timeline = true, .max_steps = limit}));
+  }
+}
+
 TEST(Run, DeepCallsStopBeforeTheStackEnds) {
   for (const char* call : {R"({"again": true})", R"({"async": [{"again": true}]})",
                            R"({"promise": "p", "do": [{"again": true}]})"}) {
