@@ -56,7 +56,12 @@ std::string headline_svg(const ResultFile& file) {
     body += text(20, y + 12, "strong", workload.name);
     body += text(20, y + 28, "small", "size " + format_count(size));
     body += bar(y, *ours, longest) + bar(y + 16, *rival, longest);
-    body += text(kWidth - 20, y + 20, "strong end", advantage_cell(ratio).text);
+    body += text(kWidth - 20, y + 12, "strong end", advantage_cell(ratio).text);
+    if (const auto worst = workload.worst(); worst && worst->size != size) {
+      body += text(kWidth - 20, y + 28, "small end",
+                   fmt::format("{} at {}", advantage_cell(worst->advantage).text,
+                               format_count(worst->size)));
+    }
     y += kRowHeight;
     if (++shown == kMostWorkloads) break;
   }
@@ -70,10 +75,9 @@ std::string headline_svg(const ResultFile& file) {
       "height=\"{1}\" role=\"img\">\n<title>{2}</title>\n{3}"
       "<rect width=\"{0}\" height=\"{1}\" rx=\"8\" class=\"paper\"/>\n{4}{5}{6}{7}</svg>\n",
       kWidth, y + kFooter, title, kStyle, text(20, 30, "title", title),
-      text(
-          20, 50, "small",
-          "Time per operation; shorter is faster. Each pair has its own scale. Peers keep the same "
-          "promise."),
+      text(20, 50, "small",
+           "Time per operation, each pair on its own scale. Peers keep the same promise. Under "
+           "each ratio is that at the worst size."),
       body, text(20, y + 16, "small", byline(file)));
 }
 

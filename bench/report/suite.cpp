@@ -117,6 +117,15 @@ std::optional<double> advantage(const Contestant* entry, const Contestant* other
   return other->figure / entry->figure;
 }
 
+std::optional<Workload::Standing> Workload::worst() const {
+  std::optional<Standing> lowest;
+  for (const auto& [size, contest] : by_size) {
+    const auto ratio = advantage(contest.find(kDefaultSubject), contest.rival());
+    if (ratio && (!lowest || *ratio < lowest->advantage)) lowest = Standing{size, *ratio};
+  }
+  return lowest;
+}
+
 bool Workload::is_leading() const {
   return std::ranges::find(kLeadingWorkloads, name) != kLeadingWorkloads.end();
 }

@@ -76,6 +76,13 @@ struct Workload {
   /// The size that summaries quote: the best attended, then one without a caveat such as "more
   /// threads than cores", then the nearest to 10,000.
   const std::pair<const double, Contest>& headline() const;
+
+  struct Standing {
+    double size;
+    double advantage;
+  };
+  /// Where the default subject does worst against its best peer, if it has one.
+  std::optional<Standing> worst() const;
 };
 
 struct Suite {

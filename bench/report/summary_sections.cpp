@@ -23,6 +23,18 @@ std::string pick_name(const Contestant& entry) {
   return entry.subject.substr(entry.loop().empty() ? 0 : std::string_view("tick.").size());
 }
 
+// The table has one size of each workload, which must not hide a loss at another.
+std::string losses(const Suite& suite) {
+  std::string list;
+  for (const Workload& workload : suite.workloads) {
+    const auto worst = workload.worst();
+    if (workload.kind != Kind::throughput || !worst || worst->advantage >= 1) continue;
+    list += fmt::format("{}{} at {} ({})", list.empty() ? "" : ", ", workload.name,
+                        format_count(worst->size), advantage_cell(worst->advantage).text);
+  }
+  return list;
+}
+
 Section picks(const Suite& suite) {
   Section section("picks", "What to pick", "lrlrrlrr",
                   {"workload",
@@ -46,6 +58,10 @@ Section picks(const Suite& suite) {
                             rival ? Cell(rival->subject) : Cell("none", Tone::muted),
                             format_number(figure_of(rival)),
                             advantage_cell(advantage(pick, rival))});
+  }
+  if (const std::string list = losses(suite); !list.empty()) {
+    section.notes.emplace_back("At its worst size, node.ring is behind on " + list + ".",
+                               Tone::bad);
   }
   section.notes.emplace_back(
       "The pick is the default, node.ring, unless another loop and queue leads by more than 10% "

@@ -111,7 +111,7 @@ function picks(run, wholeRun) {
     const mean = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
     const ahead = ratios.filter((ratio) => ratio > 1).length;
     cards.push(
-      card(`${ahead} of ${ratios.length}`, "picks are ahead of the best peer"),
+      card(`${ahead} of ${ratios.length}`, "picks are ahead at the size shown"),
       card(`${formatNumber(mean)}x`, "the best peer's speed, as a geometric mean"),
     );
   }

@@ -78,6 +78,13 @@ TEST(Summary, ALossIsCalledOne) {
   EXPECT_CONTAINS(markdown({row("w/tick.node.ring/1", 3), row("w/libuv/1", 2)}), "1.50x slower");
 }
 
+TEST(Summary, ALossAtASizeThatIsNotShownIsNamed) {
+  const auto file = results({row("w/tick.node.ring/10000", 1), row("w/libuv/10000", 3),
+                             row("w/tick.node.ring/1", 4), row("w/libuv/1", 2)});
+  EXPECT_CONTAINS(render_markdown(run_document(file)), "behind on w at 1 (2.00x slower)");
+  EXPECT_CONTAINS(headline_svg(file), "2.00x slower at 1<");
+}
+
 TEST(Summary, ThePickLeavesTheDefaultOnlyForAClearLead) {
   const auto with_intrusive_at = [](double time) {
     return markdown({row("w/tick.node.ring/1", 100), row("w/tick.node.intrusive/1", time),
