@@ -16,6 +16,7 @@ namespace tick {
 /// A copy is a new remote with the same capacity: there is no order between the two.
 ///
 /// Threads: any, even at once; but producers are fastest with a copy each.
+/// A task's noexcept constructor runs while its remote is locked, and must not post through it.
 /// Errors: posting returns false once the loop is gone. A task that was accepted but not yet run
 /// by then is destroyed with the loop.
 template <TaskInbox Inbox>
