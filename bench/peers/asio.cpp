@@ -58,15 +58,15 @@ class Asio {
   }
 
   template <class F>
-  void next_tick(F&& task) {
+  [[gnu::always_inline]] void next_tick(F&& task) {
     asio::execution::execute(
         asio::require(io_.get_executor(), asio::execution::blocking.never,
                       asio::execution::relationship.continuation,
                       asio::execution::allocator(HandlerAllocator<void>(&pool_))),
         std::forward<F>(task));
   }
-  void queue_microtask(auto task) { next_tick(task); }
-  void set_immediate(auto task) { next_tick(task); }
+  [[gnu::always_inline]] void queue_microtask(auto task) { next_tick(task); }
+  [[gnu::always_inline]] void set_immediate(auto task) { next_tick(task); }
 
   using Loop = asio::io_context;
   using Coroutine = asio::awaitable<void, Executor>;
@@ -85,7 +85,8 @@ class Asio {
     timers_.reserve(count);
     while (timers_.size() < count) timers_.push_back({Clock(io_.get_executor()), {}, {}});
   }
-  void start_timer(std::size_t number, auto task, Milliseconds delay, Milliseconds period = {}) {
+  [[gnu::always_inline]] void start_timer(std::size_t number, auto task, Milliseconds delay,
+                                          Milliseconds period = {}) {
     timers_[number].task = SmallTask(task);
     timers_[number].period = period;
     restart_timer(number, delay);
@@ -93,8 +94,10 @@ class Asio {
   void start_interval(std::size_t number, auto task, Milliseconds period) {
     start_timer(number, task, period, period);
   }
-  void restart_timer(std::size_t number, Milliseconds delay) { arm(timers_[number], delay); }
-  void stop_timer(std::size_t number) {
+  [[gnu::always_inline]] void restart_timer(std::size_t number, Milliseconds delay) {
+    arm(timers_[number], delay);
+  }
+  [[gnu::always_inline]] void stop_timer(std::size_t number) {
     timers_[number].period = {};
     timers_[number].clock.cancel();
   }

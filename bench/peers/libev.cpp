@@ -45,17 +45,17 @@ class Libev {
     idles_.reserve(count, bytes, [](ev_idle* idle) { ev_idle_init(idle, nullptr); });
   }
   template <class F>
-  ev_idle* next_tick(F&& task) {
+  [[gnu::always_inline]] ev_idle* next_tick(F&& task) {
     ev_idle* idle = idles_.store(std::forward<F>(task));
     idle->cb = [](struct ev_loop*, ev_idle* self, int) { Idles::run_and_destroy<F>(self); };
     ev_feed_event(loop_, idle, EV_CUSTOM);
     return idle;
   }
-  void queue_microtask(auto task) { next_tick(task); }
+  [[gnu::always_inline]] void queue_microtask(auto task) { next_tick(task); }
 
   // An event fed from a callback would run in this turn, so there it takes an idle watcher.
   template <class F>
-  ev_idle* set_immediate(F task) {
+  [[gnu::always_inline]] ev_idle* set_immediate(F task) {
     needs_turns_ = true;
     if (!running_) return next_tick(task);
     ev_idle* idle = idles_.store(task);
@@ -73,7 +73,8 @@ class Libev {
     timers_.reserve(count, Timers::kTimerBytes, [](ev_timer* timer) { ev_init(timer, nullptr); });
   }
   template <class F>
-  void start_timer(std::size_t number, F task, Milliseconds delay, Milliseconds repeat = {}) {
+  [[gnu::always_inline]] void start_timer(std::size_t number, F task, Milliseconds delay,
+                                          Milliseconds repeat = {}) {
     ev_timer* timer = timers_.store_timer(number, task);
     timer->cb = on_timer<F>;
     timer->data = nullptr;
@@ -86,11 +87,13 @@ class Libev {
   }
   // The manual's "Be smart about timeouts", method 3: only note the new deadline, and set the timer
   // again when it fires at the old one.
-  void restart_timer(std::size_t number, Milliseconds delay) {
+  [[gnu::always_inline]] void restart_timer(std::size_t number, Milliseconds delay) {
     if constexpr (FreshClock) ev_now_update(loop_);
     timers_[number]->data = std::bit_cast<void*>(ev_now(loop_) + seconds(delay));
   }
-  void stop_timer(std::size_t number) { ev_timer_stop(loop_, timers_[number]); }
+  [[gnu::always_inline]] void stop_timer(std::size_t number) {
+    ev_timer_stop(loop_, timers_[number]);
+  }
 
   void on_data(int socket, auto on_bytes) {
     needs_turns_ = true;

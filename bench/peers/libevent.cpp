@@ -50,13 +50,13 @@ class Libevent {
   void stop() { event_base_loopbreak(base_); }
 
   void reserve_tasks(std::size_t count, std::size_t bytes) { reserve(tasks_, count, bytes); }
-  void next_tick(auto&& task) {
+  [[gnu::always_inline]] void next_tick(auto&& task) {
     event_active(store_task(std::forward<decltype(task)>(task)), EV_TIMEOUT, 0);
   }
-  void queue_microtask(auto task) { next_tick(task); }
+  [[gnu::always_inline]] void queue_microtask(auto task) { next_tick(task); }
 
   // An event activated from a callback would run in this turn, so there it takes a zero timeout.
-  event* set_immediate(auto task) {
+  [[gnu::always_inline]] event* set_immediate(auto task) {
     constexpr timeval kNow{};
     event* handle = store_task(task);
     if (running_) {
@@ -75,7 +75,7 @@ class Libevent {
     common_timeouts_.emplace_back(delay, *event_base_init_common_timeout(base_, &plain));
   }
   template <class F>
-  void start_timer(std::size_t number, F task, Milliseconds delay) {
+  [[gnu::always_inline]] void start_timer(std::size_t number, F task, Milliseconds delay) {
     set_callback(timers_.store_timer(number, task), on_timer<F>);
     restart_timer(number, delay);
   }
@@ -85,11 +85,11 @@ class Libevent {
     event_assign(timer, base_, -1, EV_PERSIST, on_timer<F>, timer);
     restart_timer(number, period);
   }
-  void restart_timer(std::size_t number, Milliseconds delay) {
+  [[gnu::always_inline]] void restart_timer(std::size_t number, Milliseconds delay) {
     const timeval timeout = to_timeval(delay);
     event_add(timers_[number], &timeout);
   }
-  void stop_timer(std::size_t number) { event_del(timers_[number]); }
+  [[gnu::always_inline]] void stop_timer(std::size_t number) { event_del(timers_[number]); }
 
   void on_data(int socket, auto on_bytes) {
     Reader& reader = readers_.emplace_back(Reader{socket, on_bytes});
@@ -124,7 +124,7 @@ class Libevent {
   }
 
   template <class F>
-  event* store_task(F&& task) {
+  [[gnu::always_inline]] event* store_task(F&& task) {
     return set_callback(tasks_.store(std::forward<F>(task)), [](int, short, void* self) {
       Events::run_and_destroy<F>(static_cast<event*>(self));
     });

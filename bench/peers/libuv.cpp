@@ -39,7 +39,7 @@ class Libuv {
     idles_.reserve(count, bytes, [this](uv_idle_t* idle) { uv_idle_init(&loop_, idle); });
   }
   template <class F>
-  uv_idle_t* set_immediate(F&& task) {
+  [[gnu::always_inline]] uv_idle_t* set_immediate(F&& task) {
     uv_idle_t* idle = idles_.store(std::forward<F>(task));
     uv_idle_start(idle, [](uv_idle_t* self) {
       uv_idle_stop(self);
@@ -48,25 +48,28 @@ class Libuv {
     return idle;
   }
   void clear(uv_idle_t* idle) { uv_idle_stop(idle); }
-  void next_tick(auto&& task) { set_immediate(std::forward<decltype(task)>(task)); }
-  void queue_microtask(auto task) { set_immediate(task); }
+  [[gnu::always_inline]] void next_tick(auto&& task) {
+    set_immediate(std::forward<decltype(task)>(task));
+  }
+  [[gnu::always_inline]] void queue_microtask(auto task) { set_immediate(task); }
 
   void reserve_timers(std::size_t count) {
     timers_.reserve(count, Timers::kTimerBytes,
                     [this](uv_timer_t* timer) { uv_timer_init(&loop_, timer); });
   }
   template <class F>
-  void start_timer(std::size_t number, F task, Milliseconds delay, Milliseconds repeat = {}) {
+  [[gnu::always_inline]] void start_timer(std::size_t number, F task, Milliseconds delay,
+                                          Milliseconds repeat = {}) {
     uv_timer_start(timers_.store_timer(number, task), Timers::run_timer<F>, from_now(delay),
                    repeat.count());
   }
   void start_interval(std::size_t number, auto task, Milliseconds period) {
     start_timer(number, task, period, period);
   }
-  void restart_timer(std::size_t number, Milliseconds delay) {
+  [[gnu::always_inline]] void restart_timer(std::size_t number, Milliseconds delay) {
     uv_timer_start(timers_[number], timers_[number]->timer_cb, from_now(delay), 0);
   }
-  void stop_timer(std::size_t number) { uv_timer_stop(timers_[number]); }
+  [[gnu::always_inline]] void stop_timer(std::size_t number) { uv_timer_stop(timers_[number]); }
 
   void on_data(int socket, auto on_bytes) {
     Reader& reader = readers_.emplace_back(Reader{socket, on_bytes});

@@ -12,7 +12,7 @@ template <tick::TaskQueue Queue>
 class QueueSubject {
  public:
   template <tick::Callback F>
-  void next_tick(F&& task) {
+  [[gnu::always_inline]] void next_tick(F&& task) {
     queue_.push(std::forward<F>(task));
   }
   void run() { queue_.run(SIZE_MAX); }

@@ -37,18 +37,20 @@ template <class S>
 requires requires { S::kTraits; }
 inline constexpr Traits kTraitsOf<S> = S::kTraits;
 
-// The lanes through which a callback can be deferred.
+// The lanes through which a callback can be deferred. Like the adapters' calls they are forced
+// inline: a closure that crosses a real call by reference costs more than queueing it does.
 
 struct NextTick {
   template <class S, class F>
-  static auto defer(S& subject, F&& task) -> decltype(subject.next_tick(std::forward<F>(task))) {
+  [[gnu::always_inline]] static auto defer(S& subject, F&& task)
+      -> decltype(subject.next_tick(std::forward<F>(task))) {
     return subject.next_tick(std::forward<F>(task));
   }
 };
 
 struct Microtask {
   template <class S, class F>
-  static auto defer(S& subject, F&& task)
+  [[gnu::always_inline]] static auto defer(S& subject, F&& task)
       -> decltype(subject.queue_microtask(std::forward<F>(task))) {
     return subject.queue_microtask(std::forward<F>(task));
   }
@@ -56,7 +58,7 @@ struct Microtask {
 
 struct Then {
   template <class S, class F>
-  static auto defer(S& subject, F&& task)
+  [[gnu::always_inline]] static auto defer(S& subject, F&& task)
       -> decltype(subject.loop().resolve().then(std::forward<F>(task))) {
     return subject.loop().resolve().then(std::forward<F>(task));
   }
@@ -65,7 +67,7 @@ struct Then {
 /// Set from a callback, it waits for the loop's next turn.
 struct Immediate {
   template <class S, class F>
-  static auto defer(S& subject, F&& task)
+  [[gnu::always_inline]] static auto defer(S& subject, F&& task)
       -> decltype(subject.set_immediate(std::forward<F>(task))) {
     return subject.set_immediate(std::forward<F>(task));
   }
@@ -73,7 +75,8 @@ struct Immediate {
 
 struct Message {
   template <class S, class F>
-  static auto defer(S& subject, F&& task) -> decltype(subject.post_message(std::forward<F>(task))) {
+  [[gnu::always_inline]] static auto defer(S& subject, F&& task)
+      -> decltype(subject.post_message(std::forward<F>(task))) {
     return subject.post_message(std::forward<F>(task));
   }
 };
