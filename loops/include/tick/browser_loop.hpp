@@ -121,7 +121,7 @@ class BrowserLoop
 
   static constexpr std::chrono::milliseconds longest_idle_period{50};
 
-  bool alive() const noexcept {
+  [[gnu::always_inline]] bool alive() const noexcept {
     return this->has_queued_tasks() || this->timers_.has_referenced() || this->reactor_.active() ||
            wants_frame() || idle_callbacks_.size() != 0;
   }

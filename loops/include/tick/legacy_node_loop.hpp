@@ -67,7 +67,7 @@ class LegacyNodeLoop
   static constexpr bool checkpoints_between_immediates = false;  // L8
   static constexpr bool awaits_through_a_promise = true;         // L10
 
-  bool alive() const noexcept {
+  [[gnu::always_inline]] bool alive() const noexcept {
     return this->has_ready_work() || this->has_future_work() || alarms_closing_;
   }
 

@@ -41,7 +41,9 @@ class NodeLoop : public detail::NodeBase<NodeLoop<Queue, Clock, Delay, Inbox, Ob
   static constexpr bool checkpoints_after_main_throws = true;   // C12
   static constexpr bool checkpoints_between_immediates = true;  // C9
 
-  bool alive() const noexcept { return this->has_ready_work() || this->has_future_work(); }
+  [[gnu::always_inline]] bool alive() const noexcept {
+    return this->has_ready_work() || this->has_future_work();
+  }
 
   void before_first_turn() { run_timers(); }  // C1
 

@@ -231,7 +231,7 @@ class BasicLoop : public TimerCalls<Variant, P> {
  private:
   using Base::phase_, Base::running_, Base::stopping_;
 
-  bool alive() noexcept {
+  [[gnu::always_inline]] bool alive() noexcept {
     catch_up();
     return variant().alive();
   }

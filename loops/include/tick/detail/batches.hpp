@@ -151,7 +151,7 @@ class Batches : public BatchLedger {
   /// Runs the task that has_next() found, unless it has been cleared since, and perhaps more.
   [[gnu::always_inline]] void run_next() {
     if (rarely(front_ >= queue_end_)) return run_overflow();
-    queue_.run_some(std::min(batch_end_, queue_end_) - front_);
+    queue_.run_some(rarely(overflowing()) ? 1 : batch_end_ - front_);
   }
 
   /// Destroys the cleared tasks at the front, ahead of their batch. Returns whether there were any.

@@ -94,7 +94,7 @@ class NodeBase : public BasicLoop<Variant, P> {
   explicit NodeBase(const LoopOptions& options) : Base(options) {}
 
   // N6
-  bool has_ready_work() const noexcept {
+  [[gnu::always_inline]] bool has_ready_work() const noexcept {
     return usually(immediates_.has_referenced()) || io_.holds_tasks() || !closing_.empty() ||
            !idle_hooks_.empty();
   }
@@ -154,7 +154,7 @@ class NodeBase : public BasicLoop<Variant, P> {
       if (usually(closing_.empty())) return;
       closing_batch_.swap(closing_);
     }
-    while (!closing_batch_.empty()) this->run_task([&] { pop(closing_batch_)(); });
+    run_closing_batch();
   }
 
   [[gnu::always_inline]] void start_timer(SlotIndex timer, std::uint32_t delay,
@@ -225,6 +225,10 @@ class NodeBase : public BasicLoop<Variant, P> {
     Task task = std::move(stack.back());
     stack.pop_back();
     return task;
+  }
+
+  [[gnu::noinline]] void run_closing_batch() {
+    while (!closing_batch_.empty()) this->run_task([&] { pop(closing_batch_)(); });
   }
 
   [[gnu::noinline]] void run_io_callbacks() {
