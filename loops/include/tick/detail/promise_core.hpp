@@ -34,7 +34,8 @@ struct StateKind {
   void (*destroy_value)(State&);
 };
 
-struct State : Pinned {
+/// Aligned so that a settled promise and a small reaction to it are one size, and lie side by side.
+struct alignas(16) State : Pinned {
   enum Flag : std::uint8_t {
     has_value = 1,  // Only set where the value has a destructor.
     has_error = 2,
