@@ -35,15 +35,18 @@ std::uint64_t run_checked(const Trial::Batch& batch) {
   return thread_allocations - before;
 }
 
-// A subject that allocates is not warm after one batch: it may give a lone burst's memory back, or
-// take several small batches to go once round its buffers.
+// A subject that allocates is not warm after one batch: it may give its first or second burst's
+// memory back, or take several small batches to go once round its buffers.
 void warm_up(const Trial::Batch& batch) {
-  constexpr std::int64_t kFurtherNs = 200'000;
+  constexpr std::int64_t kShortestNs = 200'000;
+  constexpr std::int64_t kLongestNs = 20'000'000;
+  constexpr int kFurtherBatches = 3;
   if (run_checked(batch) == 0) return;
-  const std::int64_t end = now_ns() + kFurtherNs;
-  do {
+  const std::int64_t start = now_ns();
+  for (int done = 0; now_ns() - start < (done < kFurtherBatches ? kLongestNs : kShortestNs);
+       ++done) {
     run_checked(batch);
-  } while (now_ns() < end);
+  }
 }
 
 Scale scale_from_environment() {
