@@ -73,6 +73,45 @@ TEST(Observer, MissesNoJobOfALoneAwaitOnNode10) {
   EXPECT_EQ(loop.observer().jobs, 30);
 }
 
+/// A chain of immediates, some of which add other work. Notes the turn in which each thing runs.
+template <std::default_initializable Loop>
+std::string turns_around_immediates() {
+  Loop loop;
+  Notes log;
+  const auto note = [&](const char* word) {
+    return [&, word] { log.write(word + std::to_string(loop.stats().turns)); };
+  };
+  HookHandle hook;
+  int links = 0;
+  const std::function<void()> link = [&] {
+    ++links;
+    if (links == 3) loop.queue_io(note("io"));
+    if (links == 6) loop.queue_close(note("close"));
+    if (links == 9) hook = loop.on_prepare(note("prepare"));
+    if (links == 10) loop.clear(hook);
+    if (links == 13) loop.set_timeout(note("timer")), loop.clock().advance(1ms);
+    if (links == 16) loop.remote().post(note("post"));
+    if (links == 20) loop.stop();
+    const ImmediateHandle next = loop.set_immediate(link);
+    if (links == 23) loop.unref(next);
+  };
+  loop.set_immediate(link);
+  for (const char* word : {"stopped", "ended"}) loop.run(), note(word)();
+  return log.notes();
+}
+
+TEST(Observer, ChangesNoTurnOfAChainOfImmediates) {
+  struct Watcher : NoObserver {};
+  EXPECT_EQ((turns_around_immediates<NodeLoop<RingQueue, VirtualClock>>()),
+            "io4 close6 prepare10 timer13 post17 stopped20 ended23");
+  EXPECT_EQ((turns_around_immediates<NodeLoop<RingQueue, VirtualClock>>()),
+            (turns_around_immediates<
+                NodeLoop<RingQueue, VirtualClock, NodeDelay, LaneInbox, Watcher>>()));
+  EXPECT_EQ((turns_around_immediates<LegacyNodeLoop<RingQueue, VirtualClock>>()),
+            (turns_around_immediates<
+                LegacyNodeLoop<RingQueue, VirtualClock, LegacyNodeDelay, LaneInbox, Watcher>>()));
+}
+
 TEST(Observer, IsToldOfEachTurnPhaseAndJobBeforeItRuns) {
   NodeLoop<RingQueue, VirtualClock, NodeDelay, LaneInbox, Recorder> loop;
   Recorder& recorder = loop.observer();

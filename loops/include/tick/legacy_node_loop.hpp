@@ -71,6 +71,8 @@ class LegacyNodeLoop
     return this->has_ready_work() || this->has_future_work() || alarms_closing_;
   }
 
+  bool timers_idle() const noexcept { return !timers_.has_lists() && !alarms_closing_; }
+
   void before_first_turn() {}
 
   [[gnu::always_inline]] void turn() {  // L1
@@ -80,7 +82,9 @@ class LegacyNodeLoop
                [&] {
                  if (timers_.has_lists()) renew();
                });
-    run_immediates();
+    do {
+      run_immediates();
+    } while (this->skip_to_next_check());
     this->run_close_callbacks([&] { alarms_closing_ = false; });
   }
 

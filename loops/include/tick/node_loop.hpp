@@ -45,12 +45,16 @@ class NodeLoop : public detail::NodeBase<NodeLoop<Queue, Clock, Delay, Inbox, Ob
     return this->has_ready_work() || this->has_future_work();
   }
 
+  bool timers_idle() const noexcept { return wake_ == detail::never; }
+
   void before_first_turn() { run_timers(); }  // C1
 
   [[gnu::always_inline]] void turn() {
     this->run_hooks();
     this->poll([&] { return wake_; }, [] {});
-    run_immediates();
+    do {
+      run_immediates();
+    } while (this->skip_to_next_check());
     this->run_close_callbacks([] {});
     run_timers();
   }

@@ -181,6 +181,13 @@ class BasicLoop : public TimerCalls<Variant, P> {
   /// Whether this run may have to return before the work is done.
   bool may_pause() const noexcept { return once_ || stopping_ || run_limit_ != never; }
 
+  /// Whether nothing can arrive, and nobody needs to see this turn end and the next begin.
+  [[gnu::always_inline]] bool may_skip_poll() {
+    if (!std::same_as<typename P::Observer, NoObserver> || reactor_.active()) return false;
+    catch_up();
+    return usually(!may_pause()) && usually(interrupted_ == Phase::main);
+  }
+
   bool has_microtasks() const noexcept { return !microtasks_.empty(); }
   bool microtasks_idle() const noexcept { return microtasks_.idle(); }
 
@@ -226,6 +233,7 @@ class BasicLoop : public TimerCalls<Variant, P> {
     return microtasks_.continue_job(job, skips_others);
   }
 
+  std::uint64_t turns_ = 0;
   Phase interrupted_ = Phase::main;  // Where an exception left the last run, until it is resumed.
 
  private:
@@ -335,7 +343,7 @@ class BasicLoop : public TimerCalls<Variant, P> {
   Microtasks<typename P::Queue, typename P::Observer> microtasks_{core(), observer_};
 
   TrimSchedule trim_schedule_;
-  std::uint64_t turns_ = 0;
+
   Instant run_limit_ = never;
   bool once_ = false;
 

@@ -113,8 +113,7 @@ class NodeBase : public BasicLoop<Variant, P> {
   }  // N11
 
   [[gnu::always_inline]] void run_hooks() {
-    if (rarely(!idle_hooks_.empty() || !prepare_hooks_.empty() ||
-               this->interrupted_ == Phase::hooks)) {
+    if (rarely(has_hooks() || this->interrupted_ == Phase::hooks)) {
       call_hooks();
     }
   }
@@ -138,6 +137,15 @@ class NodeBase : public BasicLoop<Variant, P> {
     const Entry entry = this->enter(Phase::check);
     if (entry == Entry::fresh) immediates_.start_batch();
     return entry != Entry::skip && immediates_.has_next();
+  }
+
+  /// After a check phase: begins the next turn if every phase up to its check would be empty.
+  [[gnu::always_inline]] bool skip_to_next_check() {
+    if (!this->may_skip_poll() || !this->variant().timers_idle()) return false;
+    if (!immediates_.has_referenced() || rarely(io_.holds_tasks())) return false;
+    if (rarely(!closing_.empty()) || rarely(has_hooks())) return false;
+    ++this->turns_;
+    return true;
   }
 
   [[gnu::always_inline]] bool run_next_immediates() {
@@ -220,6 +228,8 @@ class NodeBase : public BasicLoop<Variant, P> {
     std::uint64_t id;
     std::uint64_t last;
   };
+
+  bool has_hooks() const noexcept { return !idle_hooks_.empty() || !prepare_hooks_.empty(); }
 
   static Task pop(TaskStack& stack) {
     Task task = std::move(stack.back());
