@@ -35,9 +35,6 @@ class Ring : Pinned {
       if (end_ - tail_ < bytes) [[unlikely]] {
         add_page();
       }
-      if constexpr (bytes > 128) {  // These use up memory faster than the processor fetches it.
-        for (std::ptrdiff_t line = 0; line < bytes; line += 64) prefetch_beyond(tail_, 2048 + line);
-      }
       Record<Closure>::build(std::exchange(tail_, tail_ + bytes), &run_from<Closure>,
                              std::forward<F>(task));
     } else {
@@ -104,7 +101,10 @@ class Ring : Pinned {
   // the page's last task has been destroyed.
   static Order jump(Ring& queue, std::byte* record, Order order) {
     auto* next = word_at<std::byte*>(record + record_word);
-    if (order != pass) queue.leave_page(record);
+    if (order != pass) {
+      queue.leave_page(record);
+      queue.pool_.pages().prefetch(Pages::page_of(next)->next);
+    }
     return queue.call(next, order);
   }
   static constexpr std::size_t jump_bytes = 2 * record_word;
@@ -113,10 +113,12 @@ class Ring : Pinned {
 
   [[gnu::noinline]] void add_page() {
     Pages::Header* page = pool_.pages().take();
+    page->next = nullptr;
     auto* start = reinterpret_cast<std::byte*>(page + 1);
     if (tail_ == nullptr) {
       head_ = start;
     } else {
+      Pages::page_of(tail_)->next = page;
       ::new (tail_) Thunk(&jump);
       ::new (tail_ + record_word) std::byte*(start);
     }

@@ -24,7 +24,7 @@ class Pages : Pinned {
   /// The start of every page. The rest of the page is its user's.
   struct Header {
     Segment* segment;
-    Header* next_spare;
+    Header* next;  // The next spare page, or whatever the page's user likes.
   };
 
   Pages() = default;
@@ -36,16 +36,26 @@ class Pages : Pinned {
   }
 
   Header* take() {
-    Header* page = spare_ != nullptr ? std::exchange(spare_, spare_->next_spare) : carve();
+    Header* page = spare_ != nullptr ? std::exchange(spare_, spare_->next) : carve();
     if (page->segment->in_use++ == 0) idle_pages_ -= page->segment->pages;
     unpoison(page, page_bytes);
+    prefetch(spare_);
     return page;
   }
 
   void give_back(Header* page) noexcept {
     poison(page + 1, page_bytes - sizeof(Header));
     if (--page->segment->in_use == 0) idle_pages_ += page->segment->pages;
-    page->next_spare = std::exchange(spare_, page);
+    page->next = std::exchange(spare_, page);
+  }
+
+  /// Pages lie in no order, so the processor cannot tell which comes next. Once they outgrow the
+  /// cache, whoever goes through them fetches one ahead.
+  [[gnu::always_inline]] void prefetch(const Header* page) const noexcept {
+    if (held_pages_ < cached_pages || page == nullptr) return;
+    for (std::size_t line = 0; line < page_bytes; line += 64) {
+      __builtin_prefetch(reinterpret_cast<const std::byte*>(page) + line);
+    }
   }
 
   std::size_t spare_bytes() const noexcept { return idle_pages_ * page_bytes; }
@@ -53,9 +63,9 @@ class Pages : Pinned {
   [[gnu::noinline]] void trim() noexcept {
     for (Header** link = &spare_; *link != nullptr;) {
       if ((*link)->segment->in_use == 0) {
-        *link = (*link)->next_spare;
+        *link = (*link)->next;
       } else {
-        link = &(*link)->next_spare;
+        link = &(*link)->next;
       }
     }
     for (Segment** link = &segments_; *link != nullptr;) {
@@ -71,6 +81,7 @@ class Pages : Pinned {
 
  private:
   static constexpr std::size_t huge_pages = 128;
+  static constexpr std::size_t cached_pages = 1024;
 
   struct Segment : Pinned {
     Segment(std::size_t count, Segment* previous) : pages(count), older(previous) {
