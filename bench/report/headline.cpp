@@ -14,7 +14,7 @@ namespace tickbench {
 namespace {
 
 constexpr std::size_t kMostWorkloads = 12;
-constexpr int kWidth = 800, kTop = 72, kRowHeight = 42, kFooter = 34;
+constexpr int kWidth = 860, kTop = 72, kRowHeight = 42, kFooter = 34;
 constexpr double kBarLeft = 176, kBarWidth = 360;
 
 constexpr std::string_view kStyle = R"(<style>
