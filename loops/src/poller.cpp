@@ -73,7 +73,7 @@ struct Poller::Parts {
   Descriptor epoll{epoll_create1(EPOLL_CLOEXEC), "create an epoll descriptor"};
   Descriptor timer{timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC), "create a timerfd"};
   std::shared_ptr<Signal> signal = std::make_shared<Signal>();
-  Instant timer_deadline = Instant::max();
+  Instant timer_deadline = never;
   bool try_io_uring;
   std::optional<ReadinessRing> ring;
   unsigned empty_polls = 0;
@@ -112,7 +112,7 @@ std::span<const Poller::Ready> Poller::wait(Instant deadline) {
   // A timer that is set too early only costs a wake-up, which is cheaper than moving it each time.
   if (deadline < parts.timer_deadline || parts.timer_deadline <= SteadyClock::now()) {
     itimerspec setting{};
-    if (deadline != Instant::max()) {
+    if (deadline != never) {
       setting.it_value = {deadline.count() / std::nano::den, deadline.count() % std::nano::den};
     }
     if (timerfd_settime(parts.timer.get(), TFD_TIMER_ABSTIME, &setting, nullptr) != 0) {

@@ -60,7 +60,7 @@ bool Reactor::wait(Instant deadline) {
   if (deadline <= now) return poll();
   if (mailbox_ && mailbox_->recent_posts() != 0 && spin_for_posts(now, deadline)) return true;
   if (options_.spin > 0s && spin_until(std::min(deadline, now + options_.spin))) return true;
-  const Instant wake_up = deadline == Instant::max() ? deadline : deadline - options_.spin;
+  const Instant wake_up = deadline == never ? deadline : deadline - options_.spin;
   // A signal, or a timerfd left from an earlier wait, ends a sleep early.
   for (; wake_up - now > shortest_sleep; now = SteadyClock::now()) {
     if (sleep(wake_up)) return true;

@@ -341,12 +341,9 @@ class BasicLoop : public TimerCalls<Variant, P> {
 
   [[no_unique_address]] typename P::Observer observer_;
   Microtasks<typename P::Queue, typename P::Observer> microtasks_{core(), observer_};
-
   TrimSchedule trim_schedule_;
-
   Instant run_limit_ = never;
   bool once_ = false;
-
   bool between_turns_ = false;  // The last run returned with work left.
 };
 

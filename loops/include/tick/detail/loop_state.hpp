@@ -130,12 +130,9 @@ class LoopState : public PromiseFactory {
 
   TimerLists timers_;
   Reactor reactor_;
-
   Instant wake_ = never;  // No timer needs looking at before this.
   std::chrono::nanoseconds timer_lateness_{0};
-
   Phase phase_ = Phase::main;
-
   bool running_ = false;
   bool stopping_ = false;
 

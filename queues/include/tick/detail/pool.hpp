@@ -109,9 +109,8 @@ class Pool : Pinned {
   struct Page {
     Pages::Header header;  // Has no segment when the page is one large allocation.
     Pool* owner;
-    Slot* freed;  // Null exactly while the page is on the `full_` list.
-                  /// 1 on the `full_` list, else the slots in use or waiting in `ready_`.
-    std::size_t frees_to_refile;
+    Slot* freed;                  // Null exactly while the page is on the `full_` list.
+    std::size_t frees_to_refile;  // 1 there, else the slots in use or waiting in `ready_`.
     std::size_t slot_bytes;
     std::size_t capacity;
     std::byte* slots;
