@@ -1,5 +1,7 @@
 #include <tick/detail/loop_state.hpp>
 
+#include <tick/detail/io/read_file.hpp>
+
 namespace tick::detail {
 namespace {
 
@@ -27,7 +29,7 @@ void LoopState::on_stall(std::chrono::nanoseconds threshold, Function<const Stat
 }
 
 Promise<std::string> LoopState::read_file(std::string path) {
-  return offload([file = std::move(path)] { return Reactor::read_file(file); });
+  return offload([file = std::move(path)] { return read_whole_file(file); });
 }
 
 void LoopState::refuse_nested_run() const {

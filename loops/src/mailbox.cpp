@@ -1,4 +1,4 @@
-#include <tick/detail/mailbox.hpp>
+#include <tick/detail/io/mailbox.hpp>
 
 #include <algorithm>
 #include <thread>
@@ -6,11 +6,6 @@
 #include "poller.hpp"
 
 namespace tick::detail {
-
-const void* this_thread() noexcept {
-  static thread_local const char marker = 0;
-  return &marker;
-}
 
 void yield_thread() noexcept { std::this_thread::yield(); }
 

@@ -1,9 +1,7 @@
 #include "poller.hpp"
 
-#include <fcntl.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
-#include <sys/stat.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
 
@@ -22,11 +20,6 @@ constexpr std::size_t batch_size = 1024;
 constexpr unsigned empty_polls_before_ring = 4;
 constexpr int internal = -1;
 
-[[noreturn]] void fail(std::string_view action) {
-  const int error = errno;
-  throw std::system_error(error, std::generic_category(), "tick: cannot " + std::string(action));
-}
-
 // Hang-ups are reported even with no interest, so an idle watch is one-shot to keep it quiet.
 std::uint32_t to_epoll(Events events) {
   if (events == Events::none) return EPOLLONESHOT;
@@ -40,12 +33,6 @@ Events from_epoll(std::uint32_t events) {
 }
 
 }  // namespace
-
-Descriptor::Descriptor(int result, std::string_view action) : fd_(result) {
-  if (result < 0) fail(action);
-}
-
-Descriptor::~Descriptor() { close_descriptor(fd_); }
 
 Signal::Signal() : event_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), "create an eventfd") {}
 
@@ -138,30 +125,5 @@ std::span<const Poller::Ready> Poller::collect(int timeout_ms) {
 const std::shared_ptr<Signal>& Poller::signal() { return parts_->signal; }
 
 bool Poller::uses_io_uring() { return parts_->has_ring(); }
-
-void close_descriptor(int fd) noexcept { close(fd); }
-
-std::string read_whole_file(const std::string& path) {
-  const std::string action = "open " + path;
-  if (path.find('\0') != std::string::npos) {
-    errno = EINVAL;
-    fail("open a path with a null character in it");
-  }
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC), action);
-  struct stat status {};
-  if (fstat(file.get(), &status) != 0) fail("read " + path);
-  // The size is only a hint: pipes and files under /proc report none.
-  std::string contents(static_cast<std::size_t>(status.st_size) + 1, '\0');
-  std::size_t filled = 0;
-  for (;;) {
-    if (filled == contents.size()) contents.resize(2 * filled + 4096);
-    const ssize_t count = read(file.get(), contents.data() + filled, contents.size() - filled);
-    if (count == 0) break;
-    if (count < 0 && errno != EINTR) fail("read " + path);
-    filled += static_cast<std::size_t>(std::max<ssize_t>(count, 0));
-  }
-  contents.resize(filled);
-  return contents;
-}
 
 }  // namespace tick::detail

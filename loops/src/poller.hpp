@@ -10,18 +10,9 @@
 #include <tick/clock.hpp>
 #include <tick/options.hpp>
 
+#include "descriptor.hpp"
+
 namespace tick::detail {
-
-class Descriptor : Pinned {
- public:
-  /// Takes what a system call returned. Making `action` must not throw, or that would leak.
-  Descriptor(int result, std::string_view action);
-  ~Descriptor();
-  int get() const noexcept { return fd_; }
-
- private:
-  int fd_;
-};
 
 /// Ends a Poller's wait, or its next one, from any thread.
 class Signal {
@@ -62,8 +53,5 @@ class Poller : Pinned {
 
   std::unique_ptr<Parts> parts_;
 };
-
-void close_descriptor(int fd) noexcept;
-std::string read_whole_file(const std::string& path);
 
 }  // namespace tick::detail

@@ -1,6 +1,4 @@
-#include <tick/detail/reactor.hpp>
-
-#include <malloc.h>
+#include <tick/detail/io/reactor.hpp>
 
 #include <cstdio>
 #include <cstdlib>
@@ -146,16 +144,6 @@ bool Reactor::drop_all() noexcept {
   unfinished_work_ = finished_work_ = 0;
   workers_.reset();
   return watches.drop_all() || had_work;
-}
-
-void Reactor::close_descriptor(int fd) noexcept { detail::close_descriptor(fd); }
-
-std::string Reactor::read_file(const std::string& path) { return read_whole_file(path); }
-
-void release_free_memory() noexcept {
-#ifdef __GLIBC__
-  malloc_trim(0);
-#endif
 }
 
 }  // namespace tick::detail

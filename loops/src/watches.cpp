@@ -1,4 +1,4 @@
-#include <tick/detail/watches.hpp>
+#include <tick/detail/io/watches.hpp>
 
 #include <system_error>
 
@@ -72,6 +72,10 @@ bool Watches::remove(WatchHandle handle) noexcept {
   poller_->remove(handle.fd);
   retire(std::move(by_fd_[handle.fd]));
   return true;
+}
+
+void Watches::close(WatchHandle handle) noexcept {
+  if (remove(handle)) ::close(handle.fd);
 }
 
 void Watches::retire(std::unique_ptr<Watch> watch) noexcept {

@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include <tick/detail/work.hpp>
+#include <tick/detail/io/work.hpp>
 
 #include "poller.hpp"
 

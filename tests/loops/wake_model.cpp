@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <iostream>
 
-#include <tick/detail/wake_protocol.hpp>
+#include <tick/detail/io/wake_protocol.hpp>
 
 // Last, because it redefines `new`, `delete` and more.
 #include <relacy/relacy.hpp>

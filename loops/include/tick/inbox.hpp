@@ -3,10 +3,14 @@
 
 #include <concepts>
 #include <cstddef>
+#include <limits>
 
 #include <tick/task_queue.hpp>
 
 namespace tick {
+
+/// The capacity of a remote that never pushes back.
+inline constexpr std::size_t unbounded = std::numeric_limits<std::size_t>::max();
 
 /// Carries one Remote's tasks to its loop, in order. One thread pushes while the loop takes.
 /// The loop keeps the count, and takes only tasks whose push has returned. It calls trim() only

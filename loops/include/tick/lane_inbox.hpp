@@ -7,8 +7,8 @@
 #include <new>
 #include <utility>
 
+#include <tick/detail/io/wake_protocol.hpp>
 #include <tick/detail/record.hpp>
-#include <tick/detail/wake_protocol.hpp>
 #include <tick/function.hpp>
 #include <tick/inbox.hpp>
 

@@ -6,7 +6,8 @@
 #include <type_traits>
 #include <utility>
 
-#include <tick/detail/mailbox.hpp>
+#include <tick/detail/io/mailbox.hpp>
+#include <tick/detail/io/running_mark.hpp>
 #include <tick/function.hpp>
 #include <tick/lane_inbox.hpp>
 
@@ -77,7 +78,10 @@ class BasicRemote {
     detail::Sleeper::State loop = mailbox.sleeper.observe();
     while (loop == detail::Sleeper::closed || (lane.capacity != unbounded && lane.is_full(word))) {
       const bool closed = loop == detail::Sleeper::closed;
-      if (Wait && !closed && mailbox.loop_thread == detail::this_thread()) break;
+      if (Wait && !closed &&
+          (mailbox.loop_thread == detail::this_thread() ||
+           detail::RunningMark::is_on_this_thread()))
+        break;
       lane.gate.leave(word);
       if (!Wait || closed) return false;
       lane.wait_for_room(word);

@@ -56,7 +56,7 @@ class BasicLoop : public TimerCalls<Variant, P> {
       WatchHandle handle, F&& callback = [] {}) {
     if (!reactor_.watches.contains(handle)) return;
     variant().queue_close(std::forward<F>(callback));
-    if (reactor_.watches.remove(handle)) Reactor::close_descriptor(handle.fd);
+    reactor_.watches.close(handle);
   }
 
   /// At most `capacity` of its tasks wait at a time.
@@ -102,7 +102,6 @@ class BasicLoop : public TimerCalls<Variant, P> {
     catch_up();
     for_each_store([](auto& store) { store.trim(); });
     trim_schedule_.reset();
-    release_free_memory();
   }
 
   typename P::Observer& observer() noexcept { return observer_; }
@@ -123,6 +122,7 @@ class BasicLoop : public TimerCalls<Variant, P> {
 
   /// For the variant's destructor. What it destroys may schedule more, so it goes on until done.
   void shut_down() noexcept {
+    const RunningMark mark;
     running_ = true;
     this->bind_to_this_thread();
     const auto at_once = this->stop_deferring();
@@ -253,6 +253,7 @@ class BasicLoop : public TimerCalls<Variant, P> {
 
   [[gnu::noinline]] bool drive(Instant limit, bool once, Task* main = nullptr) {
     this->begin_run();
+    const RunningMark mark;
     run_limit_ = limit;
     once_ = once;
     const AtExit end_run([this] {

@@ -11,7 +11,7 @@
 #include <utility>
 
 #include <tick/coroutine.hpp>
-#include <tick/detail/reactor.hpp>
+#include <tick/detail/io/reactor.hpp>
 #include <tick/detail/timer_lists.hpp>
 #include <tick/options.hpp>
 #include <tick/promise_factory.hpp>

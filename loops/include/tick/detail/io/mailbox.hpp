@@ -5,25 +5,18 @@
 #include <atomic>
 #include <condition_variable>
 #include <cstdint>
-#include <limits>
 #include <memory>
 #include <mutex>
 #include <vector>
 
+#include <tick/detail/core/thread.hpp>
+#include <tick/detail/io/wake_protocol.hpp>
 #include <tick/detail/support.hpp>
-#include <tick/detail/wake_protocol.hpp>
 #include <tick/inbox.hpp>
-
-namespace tick {
-inline constexpr std::size_t unbounded = std::numeric_limits<std::size_t>::max();
-}
 
 namespace tick::detail {
 
 class Signal;
-
-/// A different address on every living thread.
-const void* this_thread() noexcept;
 
 class Lane : Pinned {
  public:
@@ -69,7 +62,7 @@ struct LaneOf final : Lane {
 /// Owned jointly, because the loop may be gone while a producer is still inside post().
 class Mailbox : Pinned {
  public:
-  Mailbox(std::shared_ptr<Signal> signal, const void* thread)
+  Mailbox(std::shared_ptr<Signal> signal, ThreadId thread)
       : loop_thread(thread), signal_(std::move(signal)) {}
 
   // Any thread.
@@ -113,7 +106,7 @@ class Mailbox : Pinned {
   void trim();
 
   alignas(cache_line) Sleeper sleeper;
-  std::atomic<const void*> loop_thread;
+  std::atomic<ThreadId> loop_thread;
 
  private:
   /// A remote's share of one turn, so that no producer starves timers or the other producers.

@@ -4,12 +4,13 @@
 
 #include <chrono>
 #include <memory>
-#include <string>
 
 #include <tick/clock.hpp>
-#include <tick/detail/mailbox.hpp>
-#include <tick/detail/watches.hpp>
-#include <tick/detail/work.hpp>
+#include <tick/detail/core/thread.hpp>
+#include <tick/detail/io/mailbox.hpp>
+#include <tick/detail/io/running_mark.hpp>
+#include <tick/detail/io/watches.hpp>
+#include <tick/detail/io/work.hpp>
 #include <tick/options.hpp>
 
 namespace tick::detail {
@@ -48,9 +49,6 @@ class Reactor : Pinned {
   void require_own_thread() const noexcept;
   bool drop_all() noexcept;
 
-  static void close_descriptor(int fd) noexcept;
-  static std::string read_file(const std::string& path);
-
   Watches watches;
 
  private:
@@ -67,12 +65,9 @@ class Reactor : Pinned {
   std::unique_ptr<Poller> poller_;
   std::unique_ptr<Workers> workers_;
   LoopOptions options_;
-  const void* thread_ = this_thread();
+  ThreadId thread_ = this_thread();
   unsigned spins_to_skip_ = 0;
   unsigned spin_backoff_ = 0;
 };
-
-/// Asks the allocator to hand freed memory back to the system.
-void release_free_memory() noexcept;
 
 }  // namespace tick::detail

@@ -23,6 +23,8 @@ class Watches : Pinned {
   void modify(WatchHandle handle, Events events);
   /// Returns whether the handle was live.
   bool remove(WatchHandle handle) noexcept;
+  /// Also closes the descriptor.
+  void close(WatchHandle handle) noexcept;
   bool contains(WatchHandle handle) const noexcept { return find(handle) != nullptr; }
   /// Settles when the descriptor is next ready in that one direction.
   Promise<void> when_ready(PromiseCore& core, WatchHandle handle, Events direction);
