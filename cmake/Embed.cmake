@@ -1,5 +1,6 @@
 # tick_embed(<target> <name> <file>...) compiles the files, joined in order, into the target.
 # `#include "embedded/<name>.hpp"` then declares `std::string_view tickbench::embedded::<name>`.
+# tick_embed_script(<target> <name> <entry.js>) does the same for a page's script and its imports.
 
 if(CMAKE_SCRIPT_MODE_FILE)
   set(bytes "")
@@ -37,4 +38,22 @@ extern const std::string_view ${name};
   set_source_files_properties("${stem}.cpp" PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
   target_sources(${target} PRIVATE "${stem}.cpp")
   target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+endfunction()
+
+function(tick_embed_script target name entry)
+  find_program(TICK_ESBUILD esbuild)
+  if(NOT TICK_ESBUILD)
+    message(FATAL_ERROR "esbuild was not found: install it, or set TICK_ESBUILD")
+  endif()
+  cmake_path(ABSOLUTE_PATH entry)
+  cmake_path(GET entry PARENT_PATH folder)
+  file(GLOB modules CONFIGURE_DEPENDS "${folder}/*.js" "${PROJECT_SOURCE_DIR}/bench/support/page/*.js")
+  set(bundle "${CMAKE_CURRENT_BINARY_DIR}/embedded/${name}.js")
+  add_custom_command(
+    OUTPUT "${bundle}"
+    COMMAND "${TICK_ESBUILD}" "${entry}" --bundle --format=esm --log-level=warning "--outfile=${bundle}"
+    WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+    DEPENDS ${modules}
+    VERBATIM)
+  tick_embed(${target} ${name} "${bundle}")
 endfunction()

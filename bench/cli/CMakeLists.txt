@@ -6,8 +6,7 @@ target_compile_definitions(tickbench PRIVATE TICKBENCH_VERSION="${PROJECT_VERSIO
 target_compile_options(tickbench PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 target_link_libraries(tickbench PRIVATE
   CLI11::CLI11
-  tickbench_report_commands
-  tickbench_run
+  tickbench_compare
   tickbench_trace
 )
 set_target_properties(tickbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -4,12 +4,12 @@
 #include <memory>
 
 #include "cli/report_flags.hpp"
-#include "report/commands.hpp"
+#include "compare/command.hpp"
 
-namespace tickbench {
+namespace tickbench::cli {
 
 inline void add_compare(CLI::App& app, int& exit_status) {
-  const auto options = std::make_shared<CompareOptions>();
+  const auto options = std::make_shared<compare::CompareOptions>();
   CLI::App& command = *app.add_subcommand(
       "compare", "Tell regressions from noise, between two executables or two result files");
   command.add_option("OLD", options->before,
@@ -62,7 +62,7 @@ inline void add_compare(CLI::App& app, int& exit_status) {
       "  tickbench compare before.json after.json --out changes.html\n"
       "  tickbench compare --self-check ./my_bench\n\n"
       "Exit status 1 means a confirmed regression or a new failure.");
-  command.callback([options, &exit_status] { exit_status = compare_command(*options); });
+  command.callback([options, &exit_status] { exit_status = compare::compare_command(*options); });
 }
 
-}  // namespace tickbench
+}  // namespace tickbench::cli

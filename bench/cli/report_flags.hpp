@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "report/commands.hpp"
+#include "report/command.hpp"
 
-namespace tickbench {
+namespace tickbench::cli {
 
-inline void add_output_flags(CLI::App& command, OutputOptions& output,
+inline void add_output_flags(CLI::App& command, report::OutputOptions& output,
                              const std::vector<std::string>& formats) {
   command.add_option("--format", output.format, "Default: from the extension of --out, else text")
       ->check(CLI::IsMember(formats));
@@ -18,7 +18,7 @@ inline void add_output_flags(CLI::App& command, OutputOptions& output,
 }
 
 inline void add_report(CLI::App& app, int& exit_status) {
-  const auto options = std::make_shared<ReportOptions>();
+  const auto options = std::make_shared<report::ReportOptions>();
   CLI::App& command = *app.add_subcommand("report", "Render Google Benchmark result files");
   command.add_option("FILE", options->files, "Several appear side by side; - is standard input")
       ->required();
@@ -31,7 +31,7 @@ inline void add_report(CLI::App& app, int& exit_status) {
       "  tickbench report results.json --out report.html\n"
       "  tickbench report laptop.json server.json --format markdown\n"
       "  tickbench report results.json --out headline.svg");
-  command.callback([options, &exit_status] { exit_status = report_command(*options); });
+  command.callback([options, &exit_status] { exit_status = report::report_command(*options); });
 }
 
-}  // namespace tickbench
+}  // namespace tickbench::cli

@@ -4,11 +4,12 @@
 #include <memory>
 #include <string>
 
+#include "report/layout.hpp"
 #include "run/commands.hpp"
 
-namespace tickbench {
+namespace tickbench::cli {
 
-inline void add_selection_flags(CLI::App& command, Selection& selection) {
+inline void add_selection_flags(CLI::App& command, run::Selection& selection) {
   CLI::Option* quick = command.add_flag_callback(
       "--quick", [&selection] { selection.scale = Scale::quick; },
       "Every workload and subject, at fewer sizes, in about a minute");
@@ -36,7 +37,7 @@ inline void add_selection_flags(CLI::App& command, Selection& selection) {
 }
 
 inline void add_run(CLI::App& app, int& exit_status) {
-  auto options = std::make_shared<RunRequest>();
+  auto options = std::make_shared<run::RunRequest>();
   CLI::App* run = app.add_subcommand("run", "Run benchmarks, print a table and save the results");
   add_selection_flags(*run, options->selection);
   run->add_option("--out", options->out, "Where to save the JSON; - prints it instead of the table")
@@ -54,18 +55,20 @@ inline void add_run(CLI::App& app, int& exit_status) {
       "  tickbench run --quick\n"
       "  tickbench run --filter '^timer_cancel/.*/1000$' --out timers.json\n"
       "  tickbench run --quick --node ~/node-26/bin/node --with build/own_queue_bench");
-  run->callback([options, &exit_status] { exit_status = run_command(*options); });
+  run->callback([options, &exit_status] {
+    exit_status = run::run_command(*options, report::print_run_summary);
+  });
 }
 
 inline void add_list(CLI::App& app, int& exit_status) {
-  auto selection = std::make_shared<Selection>();
+  auto selection = std::make_shared<run::Selection>();
   CLI::App* list = app.add_subcommand("list", "Print the names that run would measure, one a line");
   add_selection_flags(*list, *selection);
   list->footer(
       "Examples:\n"
       "  tickbench list --quick\n"
       "  tickbench list --filter '/libuv/'");
-  list->callback([selection, &exit_status] { exit_status = list_command(*selection); });
+  list->callback([selection, &exit_status] { exit_status = run::list_command(*selection); });
 }
 
-}  // namespace tickbench
+}  // namespace tickbench::cli

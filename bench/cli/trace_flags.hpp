@@ -5,7 +5,7 @@
 
 #include "trace/command.hpp"
 
-namespace tickbench {
+namespace tickbench::cli {
 
 inline void add_trace(CLI::App& app, int& exit_status) {
   auto options = std::make_shared<TraceOptions>();
@@ -39,4 +39,4 @@ inline void add_trace(CLI::App& app, int& exit_status) {
   trace->callback([options, &exit_status] { exit_status = trace_command(*options); });
 }
 
-}  // namespace tickbench
+}  // namespace tickbench::cli

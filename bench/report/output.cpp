@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "report/files.hpp"
-#include "run/name_filter.hpp"
+#include "report/render/markdown.hpp"
+#include "support/files.hpp"
+#include "support/name_filter.hpp"
+#include "support/terminal.hpp"
 
-namespace tickbench {
+namespace tickbench::report {
 
 std::string prepare_output(const OutputOptions& output, std::span<const std::string> inputs) {
   for (const std::string& input : inputs) check_distinct(output.path, input);
@@ -40,4 +42,4 @@ void throw_nothing_matches(const std::string& filter) {
   throw std::runtime_error("--filter '" + filter + "' matches no benchmark");
 }
 
-}  // namespace tickbench
+}  // namespace tickbench::report

@@ -4,11 +4,11 @@
 #include <span>
 #include <string>
 
-#include "report/commands.hpp"
-#include "report/document.hpp"
-#include "report/results.hpp"
+#include "report/command.hpp"
+#include "report/contests.hpp"
+#include "support/document.hpp"
 
-namespace tickbench {
+namespace tickbench::report {
 
 /// Checks, before any work, that the output can be written and is none of the inputs.
 /// Returns the name of the format.
@@ -23,4 +23,4 @@ void apply_filter(std::span<ResultFile> files, const std::string& filter);
 
 [[noreturn]] void throw_nothing_matches(const std::string& filter);
 
-}  // namespace tickbench
+}  // namespace tickbench::report

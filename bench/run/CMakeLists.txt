@@ -1,7 +1,3 @@
-add_library(tickbench_process STATIC interrupt.cpp name_filter.cpp process.cpp progress.cpp)
-target_include_directories(tickbench_process PUBLIC ..)
-target_link_libraries(tickbench_process PRIVATE fmt::fmt)
-
 get_property(peers GLOBAL PROPERTY tickbench_peers)
 list(JOIN peers ", " peers)
 file(RELATIVE_PATH installed_benchmarks "${CMAKE_INSTALL_FULL_BINDIR}"
@@ -20,12 +16,11 @@ add_custom_target(tickbench_commit
   BYPRODUCTS "${commit_source}" VERBATIM)
 
 add_library(tickbench_run STATIC
-  commands.cpp executables.cpp runtimes.cpp sampler.cpp samples.cpp selection.cpp
+  commands.cpp native_jobs.cpp runtime_jobs.cpp sampler.cpp samples.cpp selection.cpp
   "${commit_source}")
 add_dependencies(tickbench_run tickbench_commit)
 target_include_directories(tickbench_run PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(tickbench_run PUBLIC tickbench_process PRIVATE tickbench_report)
-include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
+target_link_libraries(tickbench_run PUBLIC tickbench_results)
 file(GLOB scripts CONFIGURE_DEPENDS ../peers/js/*)
 foreach(script IN LISTS scripts)
   cmake_path(GET script FILENAME file)

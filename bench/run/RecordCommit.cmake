@@ -9,5 +9,5 @@ if(commit STREQUAL "")
   set(commit unknown)
 endif()
 file(CONFIGURE OUTPUT "${OUTPUT}" CONTENT [[#include "run/build_info.hpp"
-constinit const std::string_view tickbench::kCommit = "@commit@";
+constinit const std::string_view tickbench::run::build_commit = "@commit@";
 ]])

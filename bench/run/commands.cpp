@@ -1,6 +1,6 @@
 #include "run/commands.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstdio>
@@ -8,18 +8,18 @@
 #include <string>
 #include <utility>
 
-#include "report/escape.hpp"
-#include "report/files.hpp"
-#include "report/summary.hpp"
+#include "results/row_name.hpp"
 #include "run/build_info.hpp"
-#include "run/executables.hpp"
-#include "run/interrupt.hpp"
-#include "run/runtimes.hpp"
+#include "run/native_jobs.hpp"
+#include "run/runtime_jobs.hpp"
 #include "run/sampler.hpp"
 #include "run/samples.hpp"
 #include "run/selection.hpp"
+#include "support/escape.hpp"
+#include "support/files.hpp"
+#include "support/interrupt.hpp"
 
-namespace tickbench {
+namespace tickbench::run {
 namespace {
 
 std::vector<Job> find_jobs(const Selection& selection, Runtimes& runtimes) {
@@ -31,12 +31,12 @@ std::vector<Job> find_jobs(const Selection& selection, Runtimes& runtimes) {
 }
 
 SamplingPlan plan_for(const RunRequest& options) {
-  constexpr std::array<SamplingPlan, kScaleNames.size()> kByScale{{
+  constexpr std::array<SamplingPlan, kScaleNames.size()> by_scale{{
       {.most_processes = 4, .budget = Seconds(55), .time_limit = Seconds(15)},
       {.most_processes = 5, .budget = Seconds(480), .time_limit = Seconds(60)},
       {.most_processes = 5, .budget = Seconds(3600), .time_limit = Seconds(300)},
   }};
-  SamplingPlan plan = kByScale[static_cast<std::size_t>(options.selection.scale)];
+  SamplingPlan plan = by_scale[static_cast<std::size_t>(options.selection.scale)];
   if (options.processes) {
     plan.most_processes = *options.processes;
     plan.budget = Seconds::max();
@@ -55,16 +55,16 @@ std::string cpu_name() {
 
 void describe_build(Samples& samples) {
   samples.set_context("tickbench_format", "1");
-  samples.set_context("commit", std::string(kCommit));
-  samples.set_context("compiler", std::string(kCompiler));
-  samples.set_context("flags", std::string(kFlags));
-  samples.set_context("build_type", std::string(kBuildType));
+  samples.set_context("commit", std::string(build_commit));
+  samples.set_context("compiler", std::string(build_compiler));
+  samples.set_context("flags", std::string(build_flags));
+  samples.set_context("build_type", std::string(build_type));
   samples.set_context("cpu", cpu_name());
 }
 
 }  // namespace
 
-int run_command(const RunRequest& options) {
+int run_command(const RunRequest& options, const ShowResults& show_results) {
   const InterruptGuard interrupts;
   check_writable(options.out);
   for (const std::string& executable : options.selection.own_executables) {
@@ -87,11 +87,11 @@ int run_command(const RunRequest& options) {
   try {
     write_file(options.out, json);
   } catch (const std::exception&) {
-    if (has_table) print_run_summary(json);  // Minutes of measuring should not vanish unseen.
+    if (has_table) show_results(json);  // Minutes of measuring should not vanish unseen.
     throw;
   }
   if (has_table) {
-    print_run_summary(json);
+    show_results(json);
     std::fflush(stdout);
     fmt::print(stderr, "{} {}\n", interrupted ? "Interrupted; the finished rows are in" : "Saved",
                escape_terminal(options.out));
@@ -110,10 +110,11 @@ int list_command(const Selection& selection) {
     if (job.skip_reason.empty()) {
       fmt::print("{}\n", escape_terminal(job.name));
     } else {
-      fmt::print(stderr, "Skipped {}: {}\n", subject_of(job.name), job.skip_reason);
+      fmt::print(stderr, "Skipped {}: {}\n", results::RowName::split(job.name).value().subject,
+                 job.skip_reason);
     }
   }
   return 0;
 }
 
-}  // namespace tickbench
+}  // namespace tickbench::run

@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "run/process.hpp"
+#include "support/process.hpp"
 
-namespace tickbench {
+namespace tickbench::run {
 
 /// One row, and the command that samples it once. A process of its own for each row means that a
 /// crash costs no other row, and that no row inherits another's heap or compiled code.
@@ -15,7 +15,7 @@ struct Job {
 };
 
 /// What surrounds the result in the log of a browser, which has no standard output.
-inline constexpr const char* kResultStart = "<tickbench>";
-inline constexpr const char* kResultEnd = "</tickbench>";
+inline constexpr const char* result_start = "<tickbench>";
+inline constexpr const char* result_end = "</tickbench>";
 
-}  // namespace tickbench
+}  // namespace tickbench::run

@@ -5,7 +5,7 @@
 #include <random>
 #include <vector>
 
-namespace tickbench {
+namespace tickbench::run {
 
 /// The order in which to start processes, where job i needs `processes[i]` of them. Each round
 /// takes every unfinished job once, shuffled, so that a noisy minute falls on all jobs alike.
@@ -22,4 +22,4 @@ inline std::vector<std::size_t> shuffled_rounds(const std::vector<int>& processe
   }
 }
 
-}  // namespace tickbench
+}  // namespace tickbench::run

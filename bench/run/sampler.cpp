@@ -5,12 +5,12 @@
 #include <string>
 #include <utility>
 
-#include "report/escape.hpp"
-#include "run/interrupt.hpp"
-#include "run/progress.hpp"
 #include "run/rounds.hpp"
+#include "support/escape.hpp"
+#include "support/interrupt.hpp"
+#include "support/progress.hpp"
 
-namespace tickbench {
+namespace tickbench::run {
 namespace {
 
 class Sampler {
@@ -46,14 +46,14 @@ class Sampler {
 
  private:
   // A program that hangs on every row would otherwise cost the time limit a hundred times over.
-  static constexpr int kHangsTolerated = 2;
+  static constexpr int hangs_tolerated = 2;
 
   // Returns what another process for this job would cost.
   Seconds run(std::size_t job, double done) {
     if (wanted_[job] == 0 || interrupting_signal() != 0) return {};
     Command command = jobs_[job].command;
     int& hangs = hangs_in_a_row_[command.arguments.front()];
-    if (hangs == kHangsTolerated) {
+    if (hangs == hangs_tolerated) {
       if (costs_[job] == Seconds{}) samples_.add_failure(job, "not run: the program keeps hanging");
       wanted_[job] = 0;
       return {};
@@ -100,4 +100,4 @@ void sample(const std::vector<Job>& jobs, const SamplingPlan& plan, Samples& sam
   sampler.later_rounds();
 }
 
-}  // namespace tickbench
+}  // namespace tickbench::run

@@ -6,7 +6,7 @@
 #include "run/job.hpp"
 #include "run/samples.hpp"
 
-namespace tickbench {
+namespace tickbench::run {
 
 struct SamplingPlan {
   int most_processes;  ///< For each row.
@@ -21,4 +21,4 @@ std::vector<int> affordable_processes(const std::vector<Seconds>& costs, int mos
 /// Runs the jobs in shuffled rounds, until they are done or an InterruptGuard catches a signal.
 void sample(const std::vector<Job>& jobs, const SamplingPlan& plan, Samples& samples);
 
-}  // namespace tickbench
+}  // namespace tickbench::run

@@ -3,10 +3,10 @@
 #include <string_view>
 #include <utility>
 
-#include "report/json_output.hpp"
+#include "support/json_output.hpp"
 #include "workloads/catalog.hpp"
 
-namespace tickbench {
+namespace tickbench::run {
 namespace {
 
 using nlohmann::json;
@@ -14,15 +14,15 @@ using nlohmann::json;
 std::string_view result_text(const Job& job, const ProcessResult& process) {
   if (job.command.done_marker.empty()) return process.output;
   std::string_view log = process.errors;
-  log = log.substr(0, log.find(kResultEnd));
-  const std::size_t start = log.rfind(kResultStart);
-  return start == log.npos ? "" : log.substr(start + std::string_view(kResultStart).size());
+  log = log.substr(0, log.find(result_end));
+  const std::size_t start = log.rfind(result_start);
+  return start == log.npos ? "" : log.substr(start + std::string_view(result_start).size());
 }
 
 // Null unless the text is a result file whose first row is timed or has failed.
 json parse_result(std::string_view text) {
-  constexpr int kDeepest = 16;
-  const auto shallow = [](int depth, json::parse_event_t, json&) { return depth < kDeepest; };
+  constexpr int deepest = 16;
+  const auto shallow = [](int depth, json::parse_event_t, json&) { return depth < deepest; };
   try {
     json file = json::parse(text, shallow);
     const json& row = file.at("benchmarks").at(0);
@@ -120,4 +120,4 @@ std::string Samples::to_json() const {
   return text + "\n]\n}\n";
 }
 
-}  // namespace tickbench
+}  // namespace tickbench::run

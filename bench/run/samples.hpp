@@ -8,7 +8,7 @@
 
 #include "run/job.hpp"
 
-namespace tickbench {
+namespace tickbench::run {
 
 class Samples {
  public:
@@ -32,4 +32,4 @@ class Samples {
   std::unique_ptr<Data> data_;
 };
 
-}  // namespace tickbench
+}  // namespace tickbench::run

@@ -5,15 +5,13 @@
 #include <stdexcept>
 #include <utility>
 
-#include "run/name_filter.hpp"
+#include "results/row_name.hpp"
+#include "support/name_filter.hpp"
 #include "workloads/catalog.hpp"
 
-namespace tickbench {
+namespace tickbench::run {
 
-std::string_view subject_of(std::string_view name) {
-  name.remove_prefix(name.find('/') + 1);
-  return name.substr(0, name.find('/'));
-}
+using results::RowName;
 
 std::vector<Job> select_jobs(std::vector<Job> jobs, const std::string& filter) {
   const auto wanted = name_filter(filter);
@@ -26,7 +24,8 @@ std::vector<Job> select_jobs(std::vector<Job> jobs, const std::string& filter) {
       throw std::runtime_error("two benchmarks are named " + job.name +
                                "; give your subject a name of its own");
     }
-    if (job.skip_reason.empty() || missing.emplace(subject_of(job.name)).second) {
+    if (job.skip_reason.empty() ||
+        missing.emplace(RowName::split(job.name).value().subject).second) {
       selected.push_back(std::move(job));
     }
   }
@@ -35,9 +34,9 @@ std::vector<Job> select_jobs(std::vector<Job> jobs, const std::string& filter) {
                              "'; `tickbench list` shows the names, and --wide adds sizes");
   }
   std::ranges::stable_sort(selected, {}, [](const Job& job) {
-    return find_workload(std::string_view(job.name).substr(0, job.name.find('/')));
+    return find_workload(RowName::split(job.name).value_or(RowName{}).workload);
   });
   return selected;
 }
 
-}  // namespace tickbench
+}  // namespace tickbench::run

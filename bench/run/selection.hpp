@@ -6,13 +6,10 @@
 
 #include "run/job.hpp"
 
-namespace tickbench {
+namespace tickbench::run {
 
 /// The jobs whose names match, in the catalog's order of workloads. A subject that is missing keeps
 /// only its first. Throws for a bad expression, no match, or a name that occurs twice.
 std::vector<Job> select_jobs(std::vector<Job> jobs, const std::string& filter);
 
-/// The middle of `workload/subject/size`.
-std::string_view subject_of(std::string_view name);
-
-}  // namespace tickbench
+}  // namespace tickbench::run

@@ -4,7 +4,7 @@ add_library(tickbench_trace STATIC
   command.cpp hosts.cpp html_output.cpp interpreter.cpp javascript.cpp json_places.cpp listing.cpp
   literals.cpp run.cpp scenario.cpp scenario_reader.cpp step_reader.cpp text_output.cpp
   timeline.cpp value.cpp)
-target_link_libraries(tickbench_trace PUBLIC tickbench_io PRIVATE tick::loops)
+target_link_libraries(tickbench_trace PUBLIC tickbench_support PRIVATE tick::loops)
 # Twelve optimised loops would double the build.
 set_source_files_properties(hosts.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-Og>)
 

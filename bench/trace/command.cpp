@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "report/escape.hpp"
-#include "report/files.hpp"
+#include "support/escape.hpp"
+#include "support/files.hpp"
 #include "trace/html_output.hpp"
 #include "trace/javascript.hpp"
 #include "trace/scenario_reader.hpp"

@@ -7,7 +7,7 @@
 #include "embedded/trace_body.hpp"
 #include "embedded/trace_script.hpp"
 #include "embedded/trace_style.hpp"
-#include "report/escape.hpp"
+#include "support/escape.hpp"
 #include "trace/listing.hpp"
 #include "trace/literals.hpp"
 

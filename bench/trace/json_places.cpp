@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "report/json_input.hpp"
+#include "support/json_input.hpp"
 
 namespace tickbench {
 namespace {

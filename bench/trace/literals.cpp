@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "report/escape.hpp"
+#include "support/escape.hpp"
 
 namespace tickbench {
 

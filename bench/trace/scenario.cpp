@@ -7,7 +7,7 @@
 #include <functional>
 #include <initializer_list>
 
-#include "report/escape.hpp"
+#include "support/escape.hpp"
 
 namespace tickbench {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "report/files.hpp"
-#include "report/json_input.hpp"
+#include "support/files.hpp"
+#include "support/json_input.hpp"
 #include "trace/field.hpp"
 #include "trace/json_places.hpp"
 #include "trace/limits.hpp"

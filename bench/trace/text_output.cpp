@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "report/escape.hpp"
+#include "support/escape.hpp"
 
 namespace tickbench {
 namespace {

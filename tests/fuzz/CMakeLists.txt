@@ -10,6 +10,6 @@ tick_fuzzer(api_calls every_loop tick::loops)
 target_include_directories(fuzz_api_calls PRIVATE ../suites)
 
 if(TICK_BUILD_BENCH)
-  tick_fuzzer(result_reader tickbench_report_commands)
+  tick_fuzzer(result_reader tickbench_compare)
   tick_fuzzer(scenario_reader tickbench_trace)
 endif()

@@ -6,12 +6,20 @@
 #include <stdexcept>
 #include <string>
 
-#include "report/comparison_sections.hpp"
-#include "report/exports.hpp"
-#include "report/headline.hpp"
-#include "report/page.hpp"
-#include "report/sections.hpp"
-#include "report/summary.hpp"
+#include "compare/exports.hpp"
+#include "compare/sections.hpp"
+#include "report/layout.hpp"
+#include "report/render/chart_svg.hpp"
+#include "report/render/exports.hpp"
+#include "report/render/html.hpp"
+#include "report/render/markdown.hpp"
+#include "report/sections/sections.hpp"
+#include "support/terminal.hpp"
+
+using namespace tickbench;
+using namespace tickbench::compare;
+using namespace tickbench::report;
+using results::parse_results;
 
 namespace {
 
@@ -27,7 +35,6 @@ void render(const tickbench::Document& document) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
-  using namespace tickbench;
   // A form feed, which JSON cannot hold, divides the input into an old and a new file.
   const std::string text(bytes, bytes + size);
   const std::size_t divide = text.find('\f');
@@ -40,8 +47,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
     render(document);
     require(nlohmann::json::accept(results_json(files)));
 
-    require(!compare(files[0], files[0], {}).regressed());
-    const Comparison comparison = compare(files[0], files[1], {});
+    require(!judge(files[0], files[0], {}).regressed());
+    const Comparison comparison = judge(files[0], files[1], {});
     render(comparison_document(comparison, files));
     require(nlohmann::json::accept(comparison_json(comparison, files)));
     results_csv(files);

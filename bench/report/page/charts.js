@@ -2,7 +2,8 @@
 /* global Chart */
 /** @import { ChartConfiguration, ScaleOptions } from "chart.js" */
 /** @import { Change } from "./data" */
-import { element, formatChange } from "./elements.js";
+import { element } from "../../support/page/shell.js";
+import { formatChange } from "./elements.js";
 import { lookOf, themeColour } from "./subjects.js";
 
 /** @typedef {{title: string, format: (value: number) => string, log?: boolean, ticks?: number[]}} Axis */

@@ -1,20 +1,8 @@
-// Tables, menus and figures. Text reaches the page only as text nodes, never as markup.
+// Tables, menus and figures.
 /** @import { Cell, Section } from "./data" */
+import { element } from "../../support/page/shell.js";
 
 const ROWS_AT_A_TIME = 300;
-
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
- * @param {...(Node | string)} children
- * @returns {HTMLElementTagNameMap[Tag]}
- */
-export function element(tag, properties = {}, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children);
-  return node;
-}
 
 /** @param {Cell} cell */
 export const textOf = (cell) => (typeof cell === "string" ? cell : cell[0]);

@@ -1,11 +1,12 @@
 // The page's frame: its heading, filter, file menu and theme.
 /** @import { PageData, Run, Section } from "./data" */
-import { element, textOf } from "./elements.js";
+import { element, isDark, pageData, setTheme } from "../../support/page/shell.js";
+import { textOf } from "./elements.js";
 import { comparisonParts, reportParts } from "./views.js";
 
 /** @type {PageData} */
-const pageData = JSON.parse(document.getElementById("data")?.textContent ?? "");
-const runs = pageData.runs ?? [];
+const data = pageData;
+const runs = data.runs ?? [];
 
 const filterBox = element("input", {
   type: "search",
@@ -20,7 +21,7 @@ const fileMenu = element("select", {
 });
 fileMenu.append(...runs.map((run) => element("option", {}, run.name)));
 const themeButton = element("button", {
-  onclick: () => setTheme(document.documentElement.dataset.theme !== "dark"),
+  onclick: () => setTheme(!isDark()),
 });
 const subtitle = element("p", { className: "muted" });
 const contents = element("nav");
@@ -65,20 +66,21 @@ function filterRun(run) {
 }
 
 function draw() {
+  themeButton.textContent = isDark() ? "Light" : "Dark";
   const run = runs.at(fileMenu.selectedIndex);
-  const sections = filterSections(pageData.sections);
-  const changes = (pageData.changes ?? []).filter(({ name, verdict }) =>
+  const sections = filterSections(data.sections);
+  const changes = (data.changes ?? []).filter(({ name, verdict }) =>
     matches(`${name} ${verdict}`),
   );
   const parts = (
     run
       ? reportParts(filterRun(run), run, sections)
-      : comparisonParts(sections, changes, pageData.threshold ?? 0)
+      : comparisonParts(sections, changes, data.threshold ?? 0)
   ).filter(([, content]) => content.length > 0);
 
   /** @param {string} title */
   const idOf = (title) => title.toLowerCase().replaceAll(" ", "-");
-  subtitle.textContent = run ? run.byline || run.name : pageData.sections[0].title;
+  subtitle.textContent = run ? run.byline || run.name : data.sections[0].title;
   contents.replaceChildren(
     ...parts.map(([title]) => element("a", { href: `#${idOf(title)}` }, title)),
   );
@@ -88,13 +90,6 @@ function draw() {
     ),
   );
   if (parts.length === 1) mainArea.prepend(element("p", {}, "No benchmark matches the filter."));
-}
-
-/** @param {boolean} isDark */
-function setTheme(isDark) {
-  document.documentElement.dataset.theme = isDark ? "dark" : "light";
-  themeButton.textContent = isDark ? "Light" : "Dark";
-  draw();
 }
 
 document.body.append(
@@ -112,6 +107,5 @@ document.body.append(
     "Charts by Chart.js, © Chart.js Contributors, MIT licence.",
   ),
 );
-const prefersDark = matchMedia("(prefers-color-scheme: dark)");
-prefersDark.onchange = () => setTheme(prefersDark.matches);
-setTheme(prefersDark.matches);
+document.addEventListener("themechange", draw);
+draw();

@@ -1,11 +1,11 @@
 // The charts of a tickbench run, one function for each kind of workload.
 /** @import { Contest, Entry, Workload } from "./data" */
 /** @import { Curve, Point } from "./charts.js" */
+import { element } from "../../support/page/shell.js";
 import { barChart, lineChart } from "./charts.js";
 import {
   caption,
   chooser,
-  element,
   formatBytes,
   formatNumber,
   formatSpread,

@@ -1,10 +1,10 @@
 // Puts tables and charts in reading order, for a report and for a comparison.
 /** @import { Change, Run, Section, Workload } from "./data" */
+import { element } from "../../support/page/shell.js";
 import { barChart, changeChart } from "./charts.js";
 import {
   caption,
   chooser,
-  element,
   folded,
   formatNumber,
   formatSpread,
@@ -169,7 +169,6 @@ export function reportParts(run, wholeRun, shared) {
     ["Under load", charts("load", loadCharts)],
     ["The 4 ms clamp", [...charts("clamp", clampCharts), ...tables(sections, "clamp")]],
     ["Memory", [...charts("memory", memoryCharts), ...tables(sections, "memory")]],
-    ["Scoreboard", tables(sections, "scoreboard", true)],
     ["Benchmarks", [...plainChart(run), ...tables(sections, "benchmarks")]],
     ["Problems", tables(sections, "problems", true)],
     ["Every figure", details.map((section) => folded(section.title, () => sectionBody(section)))],

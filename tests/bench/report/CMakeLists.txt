@@ -3,8 +3,7 @@ add_executable(small_cases small_cases.cpp)
 target_link_libraries(small_cases PRIVATE benchmark::benchmark)
 
 add_executable(report_test command_test.cpp comparison_test.cpp reading_test.cpp rendering_test.cpp)
-target_link_libraries(report_test PRIVATE tickbench_report_commands tickbench_process
-                                          GTest::gtest_main)
+target_link_libraries(report_test PRIVATE tickbench_compare GTest::gtest_main)
 target_compile_definitions(report_test PRIVATE TICKBENCH="$<TARGET_FILE:tickbench>"
                                                SMALL_CASES="$<TARGET_FILE:small_cases>")
 target_compile_options(report_test PRIVATE -O0)

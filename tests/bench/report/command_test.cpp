@@ -3,10 +3,10 @@
 
 #include <filesystem>
 
-#include "report/escape.hpp"
-#include "report/files.hpp"
 #include "result_text.hpp"
-#include "run/process.hpp"
+#include "support/escape.hpp"
+#include "support/files.hpp"
+#include "support/process.hpp"
 
 namespace tickbench::test {
 namespace {

@@ -1,23 +1,26 @@
-#include "report/comparison.hpp"
+#include "compare/verdicts.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <random>
 
-#include "report/comparison_sections.hpp"
-#include "report/interleave.hpp"
+#include "compare/interleave.hpp"
+#include "compare/sections.hpp"
 #include "result_text.hpp"
+#include "support/terminal.hpp"
 
 namespace tickbench::test {
 namespace {
 
-const std::vector<double> kUsual = {99, 100, 101, 100.5, 99.5};
-const std::vector<double> kFifthSlower = {119, 120, 121, 120.5, 119.5};
+using namespace compare;
+
+const std::vector<double> usual = {99, 100, 101, 100.5, 99.5};
+const std::vector<double> fifth_slower = {119, 120, 121, 120.5, 119.5};
 
 Verdict verdict_on(const std::vector<double>& before, const std::vector<double>& after,
                    Rule rule = {}) {
-  return compare(results({processes("a", before)}), results({processes("a", after)}), rule)
+  return judge(results({processes("a", before)}), results({processes("a", after)}), rule)
       .outcomes.at(0)
       .verdict;
 }
@@ -57,19 +60,19 @@ TEST(Statistics, TheIntervalCoversTheTrueRatioNineteenTimesInTwenty) {
 }
 
 TEST(Verdicts, SeveralProcessesConfirmAClearChange) {
-  EXPECT_EQ(verdict_on(kUsual, kFifthSlower), Verdict::slower);
-  EXPECT_EQ(verdict_on(kFifthSlower, kUsual), Verdict::faster);
-  EXPECT_EQ(verdict_on(kUsual, kFifthSlower, {.threshold = 0.25}), Verdict::same);
+  EXPECT_EQ(verdict_on(usual, fifth_slower), Verdict::slower);
+  EXPECT_EQ(verdict_on(fifth_slower, usual), Verdict::faster);
+  EXPECT_EQ(verdict_on(usual, fifth_slower, {.threshold = 0.25}), Verdict::same);
 }
 
 TEST(Verdicts, ThreeProcessesOrOverlappingOnesDoNot) {
   EXPECT_EQ(verdict_on({100, 100, 100}, {200, 200, 200}), Verdict::unconfirmed);
-  EXPECT_EQ(verdict_on(kUsual, {90, 95, 120, 130, 140}), Verdict::unconfirmed);
+  EXPECT_EQ(verdict_on(usual, {90, 95, 120, 130, 140}), Verdict::unconfirmed);
 }
 
 TEST(Verdicts, RepetitionsInOneProcessAreOneSample) {
   const auto file = [](double time) { return results(std::vector(20, row("a", time))); };
-  const Comparison comparison = compare(file(100), file(200), {});
+  const Comparison comparison = judge(file(100), file(200), {});
   EXPECT_EQ(comparison.outcomes[0].verdict, Verdict::unconfirmed);
   EXPECT_FALSE(comparison.regressed());
 }
@@ -77,11 +80,11 @@ TEST(Verdicts, RepetitionsInOneProcessAreOneSample) {
 TEST(Verdicts, OnlyRowsTimedOnBothSidesEnterTheMean) {
   const std::string fails = R"("error_occurred": true)";
   const Comparison comparison =
-      compare(results({row("common", 10), row("gone", 1), row("broken", 1), row("zero", 0),
-                       row("skip", 1)}),
-              results({row("common", 20), row("new", 9), row("broken", 0, fails), row("zero", 5),
-                       row("skip", 0, R"("skipped": true)")}),
-              {});
+      judge(results({row("common", 10), row("gone", 1), row("broken", 1), row("zero", 0),
+                     row("skip", 1)}),
+            results({row("common", 20), row("new", 9), row("broken", 0, fails), row("zero", 5),
+                     row("skip", 0, R"("skipped": true)")}),
+            {});
   EXPECT_DOUBLE_EQ(comparison.geometric_mean.value(), 2);
   EXPECT_EQ(comparison.mean_count, 1U);
   EXPECT_EQ(comparison.outcomes[0].name, "broken");
@@ -99,17 +102,17 @@ TEST(Verdicts, AChangeThatUnchangedPeersShareIsDrift) {
     return results(rows, R"("version_libuv": ")" + version + '"');
   };
   const auto slower = [&](const ResultFile& after) {
-    return compare(file(kUsual, kUsual, "1"), after, {}).count(Verdict::slower);
+    return judge(file(usual, usual, "1"), after, {}).count(Verdict::slower);
   };
-  EXPECT_EQ(slower(file(kFifthSlower, kFifthSlower, "1")), 0U);
-  EXPECT_EQ(slower(file(kUsual, kFifthSlower, "1")), 1U);
-  EXPECT_EQ(slower(file(kFifthSlower, {200, 201, 202, 203, 204}, "1")), 1U);
-  EXPECT_EQ(slower(file(kFifthSlower, kFifthSlower, "2")), 11U);
+  EXPECT_EQ(slower(file(fifth_slower, fifth_slower, "1")), 0U);
+  EXPECT_EQ(slower(file(usual, fifth_slower, "1")), 1U);
+  EXPECT_EQ(slower(file(fifth_slower, {200, 201, 202, 203, 204}, "1")), 1U);
+  EXPECT_EQ(slower(file(fifth_slower, fifth_slower, "2")), 11U);
 }
 
 TEST(Verdicts, AnOldFailureIsNoRegression) {
   const auto file = results({row("a", 0, R"("error_occurred": true)")});
-  EXPECT_FALSE(compare(file, file, {}).regressed());
+  EXPECT_FALSE(judge(file, file, {}).regressed());
 }
 
 TEST(Verdicts, LatencyAndMemoryAreJudgedBesideTime) {
@@ -119,11 +122,10 @@ TEST(Verdicts, LatencyAndMemoryAreJudgedBesideTime) {
       rows[i] = row("a", 9, fmt::format(R"("process": {}, {})", i, counter));
     return results(rows);
   };
-  EXPECT_TRUE(compare(file(R"("p99_ns": 900)"), file(R"("p99_ns": 2000)"), {}).regressed());
-  EXPECT_TRUE(
-      compare(file(R"("allocs_per_op": 0)"), file(R"("allocs_per_op": 1)"), {}).regressed());
+  EXPECT_TRUE(judge(file(R"("p99_ns": 900)"), file(R"("p99_ns": 2000)"), {}).regressed());
+  EXPECT_TRUE(judge(file(R"("allocs_per_op": 0)"), file(R"("allocs_per_op": 1)"), {}).regressed());
   // One step of the clock.
-  EXPECT_FALSE(compare(file(R"("p50_ns": 20)"), file(R"("p50_ns": 30)"), {}).regressed());
+  EXPECT_FALSE(judge(file(R"("p50_ns": 20)"), file(R"("p50_ns": 30)"), {}).regressed());
 }
 
 TEST(Verdicts, AGainInTimeDoesNotHideAnUnconfirmedLossInLatency) {
@@ -134,7 +136,7 @@ TEST(Verdicts, AGainInTimeDoesNotHideAnUnconfirmedLossInLatency) {
     return results(rows);
   };
   const Comparison comparison =
-      compare(file(200, {990, 995, 1000, 1005, 1010}), file(100, {900, 950, 1200, 1300, 1400}), {});
+      judge(file(200, {990, 995, 1000, 1005, 1010}), file(100, {900, 950, 1200, 1300, 1400}), {});
   EXPECT_EQ(comparison.outcomes[0].changes[0].verdict, Verdict::faster);
   EXPECT_EQ(comparison.outcomes[0].verdict, Verdict::unconfirmed);
 }
@@ -145,7 +147,7 @@ TEST(Verdicts, OurRowsAreComparedPerOperationOnTheirOwnClock) {
         R"({{"name": "w/tick.node.ring/1", "real_time": {}, "cpu_time": {}, "ops": {}, "cpu_timed": 1}})",
         real, cpu, ops)});
   };
-  EXPECT_EQ(compare(file(1000, 100, 10), file(9000, 400, 20), {}).outcomes[0].ratio(), 2);
+  EXPECT_EQ(judge(file(1000, 100, 10), file(9000, 400, 20), {}).outcomes[0].ratio(), 2);
 }
 
 TEST(ComparisonDocument, PointsOutAnotherBuildAndHowToSettleAChange) {
@@ -153,7 +155,7 @@ TEST(ComparisonDocument, PointsOutAnotherBuildAndHowToSettleAChange) {
       results({row("a<b>+", 1)}, R"("compiler": "g++", "executable": "./my old")"),
       results({row("a<b>+", 2)}, R"("compiler": "clang", "executable": "./new")")};
   const std::string text =
-      render_text(comparison_document(compare(sides[0], sides[1], {}), sides), {});
+      render_text(comparison_document(judge(sides[0], sides[1], {}), sides), {});
   EXPECT_CONTAINS(text, "Different compiler");
   EXPECT_CONTAINS(text, R"(tickbench compare './my old' ./new --filter '^(a<b>\+)$')");
 }
@@ -175,7 +177,7 @@ Comparison interleaved(const std::array<Contender, 2>& contenders) {
   const Rule rule{.interleaved = true};
   const auto [sides, finished] = interleave(contenders, 10, rule, [](double, std::string_view) {});
   EXPECT_TRUE(finished);
-  return compare(sides[0], sides[1], rule);
+  return judge(sides[0], sides[1], rule);
 }
 
 TEST(Interleaving, AChangeThatDoesNotRepeatIsDropped) {

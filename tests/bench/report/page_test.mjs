@@ -85,7 +85,6 @@ test("every chart is drawn, and a subject keeps its colour", () =>
     }
     assert.equal(colours.size, 1);
     assert.deepEqual((await datasets(tab, "#memory"))[0].data, [24, 72, 96]);
-    assert.match(await tab.locator("#scoreboard").innerText(), /MISSED/);
   }));
 
 test("menus, the filter and hovering answer", () =>

@@ -4,10 +4,10 @@
 #include <filesystem>
 #include <fstream>
 
-#include "report/files.hpp"
-#include "report/statistics.hpp"
-#include "report/suite.hpp"
+#include "report/contests.hpp"
 #include "result_text.hpp"
+#include "results/statistics.hpp"
+#include "support/files.hpp"
 
 namespace tickbench::test {
 namespace {

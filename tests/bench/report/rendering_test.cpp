@@ -3,16 +3,20 @@
 #include <algorithm>
 #include <sstream>
 
-#include "report/escape.hpp"
-#include "report/exports.hpp"
-#include "report/figures.hpp"
-#include "report/headline.hpp"
-#include "report/sections.hpp"
-#include "report/summary.hpp"
+#include "report/layout.hpp"
+#include "report/render/chart_svg.hpp"
+#include "report/render/exports.hpp"
+#include "report/render/figures.hpp"
+#include "report/render/markdown.hpp"
+#include "report/sections/sections.hpp"
 #include "result_text.hpp"
+#include "support/escape.hpp"
+#include "support/terminal.hpp"
 
 namespace tickbench::test {
 namespace {
+
+using namespace report;
 
 // Markdown keeps each row on one line with one space between cells, which is easy to assert on.
 std::string markdown(const std::vector<std::string>& rows) {
@@ -102,39 +106,6 @@ TEST(Summary, ShowsWhereTheClampStartsAndWhatItCosts) {
                     R"("level_1_ns": 50, "level_2_ns": 50, "timers_per_s": 5e6)")});
   EXPECT_CONTAINS(text, "| tick.delay.html | 50.0 ns | 4.00 ms | level 2 | 250 | 20,000x |");
   EXPECT_CONTAINS(text, "| never | 5,000,000 | 1.00x |");
-}
-
-TEST(Scoreboard, EachSizeIsHeldToItsWorkloadsTarget) {
-  const std::string text =
-      markdown({row("await/tick.node.ring/100", 1), row("await/deno/100", 4),
-                row("await/tick.node.ring/1000", 1), row("await/deno/1000", 3.999),
-                row("other/tick.node.ring/100", 1), row("other/bun/100", 2),
-                row("other/tick.legacy.ring/100", 1.6), row("timer_fire/tick.node.ring/100", 1),
-                row("timer_fire/libev/100", 1.5)});
-  EXPECT_CONTAINS(text, "| await | 4x | 4.00x met | **3.99x MISSED** |");
-  EXPECT_CONTAINS(text, "| other | 2x | 2.00x met |");
-  EXPECT_CONTAINS(text, "1.50x (of 1x) met");
-  EXPECT_CONTAINS(text, "| other, legacy | 1.5x | **1.60x MISSED** |");
-  EXPECT_CONTAINS(text, "| speed over the best peer | 3 | **1** |");
-}
-
-TEST(Scoreboard, CoversMemoryAllocationsAndLatency) {
-  const std::string lateness = "timer_lateness/tick.node.ring/1";
-  const std::string text =
-      markdown({row("memory_task/tick.node.ring/1", 1, R"("bytes_per_op": 26)"),
-                row("w/tick.node.ring/1", 1, R"("allocs_per_op": 0.5)"),
-                row(lateness, 1, R"("p50_ns": 100, "early": 0)"),
-                row(lateness, 1, R"("p50_ns": 100, "early": 0)"),
-                row(lateness, 1, R"("p50_ns": 100, "early": 2)"),
-                row("timer_lateness/asio/1", 1, R"("p50_ns": 95)"),
-                row("post_latency/tick.node.ring/1", 1, R"("p50_ns": 40, "p99_ns": 90)"),
-                row("post_latency/libuv/1", 1, R"("p50_ns": 100, "p99_ns": 100)")});
-  EXPECT_CONTAINS(text, "| at most 25.0 B | 26.0 B | **MISSED** |");
-  EXPECT_CONTAINS(text, "| w | 1 | **0.5 MISSED** |");
-  EXPECT_CONTAINS(text, "| no early timer | 2 | **MISSED** |");
-  EXPECT_CONTAINS(text, "Asio's 95.0 ns | 100 ns | met |");
-  EXPECT_CONTAINS(text, "| p50 half of libuv's 100 ns | 40.0 ns | met |");
-  EXPECT_CONTAINS(text, "| p99 half of libuv's 100 ns | 90.0 ns | **MISSED** |");
 }
 
 TEST(SideBySide, ShowsEachFileAndItsChange) {

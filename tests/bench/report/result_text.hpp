@@ -7,9 +7,11 @@
 #include <string>
 #include <vector>
 
-#include "report/results.hpp"
+#include "results/result_file.hpp"
 
 namespace tickbench::test {
+
+using namespace tickbench::results;
 
 /// `more` is further members, such as `"ops": 100`.
 inline std::string row(const std::string& name, double nanoseconds, const std::string& more = "") {

@@ -1,4 +1,4 @@
-#include "run/process.hpp"
+#include "support/process.hpp"
 
 #include <gtest/gtest.h>
 
@@ -8,8 +8,8 @@
 #include <string>
 #include <thread>
 
-#include "run/interrupt.hpp"
-#include "run/progress.hpp"
+#include "support/interrupt.hpp"
+#include "support/progress.hpp"
 
 namespace tickbench {
 namespace {

@@ -10,7 +10,7 @@
 #include "run/samples.hpp"
 #include "run/selection.hpp"
 
-namespace tickbench {
+namespace tickbench::run {
 namespace {
 
 std::vector<std::string> selected(std::vector<Job> jobs, const std::string& filter) {
@@ -115,4 +115,4 @@ TEST(Samples, ARowCanSkipItself) {
 }
 
 }  // namespace
-}  // namespace tickbench
+}  // namespace tickbench::run

@@ -1,0 +1,3 @@
+add_library(tickbench_compare STATIC
+  command.cpp contender.cpp exports.cpp interleave.cpp sections.cpp verdicts.cpp)
+target_link_libraries(tickbench_compare PUBLIC tickbench_report tickbench_run)

@@ -1,0 +1,110 @@
+#include "report/render/html.hpp"
+
+#include <array>
+
+#include "embedded/chart_library.hpp"
+#include "embedded/report_script.hpp"
+#include "embedded/report_style.hpp"
+#include "report/contests.hpp"
+#include "report/layout.hpp"
+#include "support/escape.hpp"
+#include "support/json_output.hpp"
+#include "support/page_shell.hpp"
+
+namespace tickbench::report {
+namespace {
+
+constexpr std::array tone_names = {"plain", "good", "bad", "warning", "muted"};
+constexpr std::array kind_names = {"throughput", "latency", "load", "clamp", "memory"};
+
+Json describe(const Row& cells) {
+  Json list = Json::array();
+  for (const Cell& cell : cells) {
+    const std::string text = escape_terminal(cell.text);
+    const char* tone = tone_names[static_cast<std::size_t>(cell.tone)];
+    list.push_back(cell.tone == Tone::plain ? Json(text) : Json::array({text, tone}));
+  }
+  return list;
+}
+
+Json describe(const Document& document) {
+  Json list = Json::array();
+  for (const Section& section : document.sections()) {
+    Json& item = list.emplace_back();
+    item["topic"] = section.topic;
+    item["title"] = escape_terminal(section.title);
+    item["alignment"] = section.alignment;
+    item["columns"] = describe(section.columns);
+    item["notes"] = describe(section.notes);
+    item["commands"] = section.commands;
+    Json& rows = item["rows"] = Json::array();
+    for (const Row& row : section.rows) rows.push_back(describe(row));
+  }
+  return list;
+}
+
+Json describe(const Contestant& entry, Kind kind) {
+  Json item;
+  item["subject"] = entry.subject;
+  item["figure"] = entry.figure;
+  item["spread"] = or_null(entry.spread);
+  if (entry.is_weaker()) item["weaker"] = entry.benchmark->label;
+  if (kind == Kind::clamp) item["delays"] = nesting_delays(*entry.benchmark);
+  if (kind != Kind::latency && kind != Kind::load) return item;
+  for (const char* name : {"p50_ns", "p90_ns", "p99_ns", "p999_ns", "max_ns", "cpu_percent"}) {
+    item["counters"][name] = or_null(entry.benchmark->counter(name));
+  }
+  return item;
+}
+
+Json describe(const Workload& workload) {
+  Json item;
+  item["name"] = workload.name;
+  item["kind"] = kind_names[static_cast<std::size_t>(workload.kind)];
+  item["headline"] = workload.headline().first;
+  for (const auto& [size, contest] : workload.by_size) {
+    Json& sized = item["contests"].emplace_back();
+    sized["size"] = size;
+    if (const Contestant* pick = contest.pick()) sized["pick"] = pick->subject;
+    if (const Contestant* rival = contest.rival()) sized["rival"] = rival->subject;
+    for (const Contestant& entry : contest.entries) {
+      sized["entries"].push_back(describe(entry, workload.kind));
+    }
+  }
+  return item;
+}
+
+Json describe(const ResultFile& file) {
+  const Suite suite = arrange(file);
+  Json run;
+  run["name"] = file.name;
+  run["byline"] = byline(file);
+  run["sections"] = describe(run_document(file));
+  Json& workloads = run["workloads"] = Json::array();
+  for (const Workload& workload : suite.workloads) workloads.push_back(describe(workload));
+  Json& others = run["others"] = Json::array();
+  for (const Benchmark* benchmark : suite.others) {
+    others.push_back(Json::array(
+        {benchmark->name, or_null(median(benchmark->real_ns)), or_null(time_spread(*benchmark))}));
+  }
+  return run;
+}
+
+}  // namespace
+
+std::string document_page(std::string_view title, const Document& document, Json data) {
+  data["sections"] = describe(document);
+  return render_page({.title = title,
+                      .style = embedded::report_style,
+                      .library = embedded::chart_library,
+                      .script = embedded::report_script},
+                     data);
+}
+
+std::string results_page(std::span<const ResultFile> files, const Document& shared) {
+  Json data;
+  for (const ResultFile& file : files) data["runs"].push_back(describe(file));
+  return document_page("tickbench report", shared, std::move(data));
+}
+
+}  // namespace tickbench::report

@@ -1,0 +1,66 @@
+#include "results/result_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "results/row_name.hpp"
+#include "results/statistics.hpp"
+#include "support/files.hpp"
+
+namespace tickbench::results {
+
+std::optional<double> Benchmark::counter(std::string_view counter_name) const {
+  const auto found = counters.find(counter_name);
+  return found == counters.end() ? std::nullopt : median(found->second);
+}
+
+std::string Benchmark::problem() const {
+  const std::string reason = message.empty() ? "" : ": " + message;
+  if (failed() && failures < repetitions) {
+    return fmt::format("{} of {} failed{}", failures, repetitions, reason);
+  }
+  if (failed()) return "failed" + reason;
+  if (skipped) return "skipped" + reason;
+  return real_ns.empty() ? "no usable time" : "";
+}
+
+std::string ResultFile::context_value(std::string_view key) const {
+  const auto found = context.find(key);
+  return found == context.end() ? "" : found->second;
+}
+
+bool is_suite(const ResultFile& file) {
+  return file.context.contains("tickbench_format") ||
+         std::ranges::any_of(file.benchmarks, [](const Benchmark& benchmark) {
+           const auto name = RowName::split(benchmark.name);
+           return name && is_ours(name->subject);
+         });
+}
+
+Series time_per_operation(const Benchmark& benchmark) {
+  const bool by_cpu = benchmark.counter("cpu_timed") == 1.0 && !benchmark.cpu_ns.empty();
+  Series times = by_cpu ? benchmark.cpu_ns : benchmark.real_ns;
+  const auto operations = benchmark.counters.find("ops");
+  if (operations == benchmark.counters.end() || operations->second.empty()) return times;
+  // A batch may be sized anew in each process, so each time is divided by its own count.
+  const Series& counts = operations->second;
+  const double usual = *median(counts);
+  for (std::size_t i = 0; i < times.size(); ++i) {
+    const double count = counts.size() == times.size() ? counts[i].value : usual;
+    if (count >= 1) times[i].value /= count;
+  }
+  return times;
+}
+
+std::optional<double> time_spread(const Benchmark& benchmark) {
+  if (benchmark.repetitions > 0 || !benchmark.stddev_ns) return spread(benchmark.real_ns);
+  const double middle = median(benchmark.real_ns).value_or(0);
+  return middle > 0 ? std::optional(*benchmark.stddev_ns / middle) : std::nullopt;
+}
+
+ResultFile read_results(const std::string& path) {
+  return parse_results(read_text_file(path, max_result_bytes), path);
+}
+
+}  // namespace tickbench::results

@@ -1,0 +1,70 @@
+// A Google Benchmark result file, reduced to the readings that figures are computed from.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tickbench::results {
+
+inline constexpr std::size_t max_result_bytes = std::size_t{512} << 20;
+inline constexpr std::size_t max_result_depth = 32;
+
+/// One value from one repetition. Only readings from different processes are independent.
+struct Reading {
+  std::size_t process;
+  double value;
+};
+using Series = std::vector<Reading>;
+
+struct Benchmark {
+  std::string name;      ///< Unique in its file: a second benchmark called `x` is `x #2`.
+  std::string run_name;  ///< The name that its executable knows it by.
+  std::string label;
+  Series real_ns;  ///< Per iteration. Holds the median or mean row if the file has no other.
+  Series cpu_ns;
+  std::map<std::string, Series, std::less<>> counters;
+  std::optional<double> stddev_ns;  ///< From an aggregate row.
+  std::size_t repetitions = 0;      ///< Raw rows that ran, failed ones included.
+  std::size_t failures = 0;
+  bool skipped = false;
+  std::string message;  ///< Why it failed or was skipped.
+
+  bool failed() const { return failures > 0; }
+  /// Whether it may enter a ratio, a ranking or a mean.
+  bool usable() const { return !failed() && !real_ns.empty(); }
+  /// The median of a counter.
+  std::optional<double> counter(std::string_view counter_name) const;
+  /// What went wrong, in words; empty if nothing did.
+  std::string problem() const;
+};
+
+struct ResultFile {
+  std::string name;
+  std::map<std::string, std::string, std::less<>> context;
+  std::vector<Benchmark> benchmarks;  ///< In order of first appearance.
+  std::vector<std::string> warnings;
+
+  /// Empty if the file does not say.
+  std::string context_value(std::string_view key) const;
+};
+
+/// Whether tickbench's naming and counters apply to this file.
+bool is_suite(const ResultFile& file);
+
+/// What a suite's benchmark is judged by: real or CPU time, per operation.
+Series time_per_operation(const Benchmark& benchmark);
+
+/// The spread of real time, or for a file of aggregates the standard deviation over the median.
+std::optional<double> time_spread(const Benchmark& benchmark);
+
+/// Reads one run, or several joined end to end. Errors name the file, the place and the cause.
+ResultFile parse_results(std::string text, const std::string& name);
+
+ResultFile read_results(const std::string& path);
+
+}  // namespace tickbench::results

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "workloads/catalog.hpp"
+
+namespace tickbench::run {
+
+/// Which rows `run` and `list` cover.
+struct Selection {
+  Scale scale = Scale::normal;
+  std::string filter;
+  std::vector<std::string> own_executables;
+  bool native_only = false;
+  /// The program for each of kRuntimeNames; if empty, that name on PATH.
+  std::array<std::string, kRuntimeNames.size()> runtimes;
+};
+
+struct RunRequest {
+  Selection selection;
+  std::string out = "tickbench-results.json";
+  std::optional<int> processes;
+  std::optional<int> timeout_seconds;
+};
+
+}  // namespace tickbench::run
