@@ -7,7 +7,6 @@ function(tick_test_settings name)
   target_compile_options(${name} PRIVATE -O0 -UNDEBUG)
 endfunction()
 
-add_subdirectory(suites)
 add_subdirectory(queues)
 add_subdirectory(loops)
 

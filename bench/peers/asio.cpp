@@ -59,11 +59,10 @@ class Asio {
 
   template <class F>
   [[gnu::always_inline]] void next_tick(F&& task) {
-    asio::execution::execute(
-        asio::require(io_.get_executor(), asio::execution::blocking.never,
-                      asio::execution::relationship.continuation,
-                      asio::execution::allocator(HandlerAllocator<void>(&pool_))),
-        std::forward<F>(task));
+    asio::require(io_.get_executor(), asio::execution::blocking.never,
+                  asio::execution::relationship.continuation,
+                  asio::execution::allocator(HandlerAllocator<void>(&pool_)))
+        .execute(std::forward<F>(task));
   }
   [[gnu::always_inline]] void queue_microtask(auto task) { next_tick(task); }
   [[gnu::always_inline]] void set_immediate(auto task) { next_tick(task); }

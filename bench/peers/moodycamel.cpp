@@ -1,4 +1,4 @@
-#include <concurrentqueue/blockingconcurrentqueue.h>
+#include <blockingconcurrentqueue.h>
 
 #include <array>
 #include <new>

@@ -23,7 +23,7 @@ function(tickbench_add_executable name)
   set_target_properties(tickbench-${name} PROPERTIES
                         RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/benchmarks")
   set_property(GLOBAL APPEND PROPERTY tickbench_executables tickbench-${name})
-  install(TARGETS tickbench-${name} DESTINATION "${CMAKE_INSTALL_LIBEXECDIR}/tickbench")
+  install(TARGETS tickbench-${name} DESTINATION "${CMAKE_INSTALL_LIBEXECDIR}/tickbench" OPTIONAL)
 endfunction()
 
 tickbench_add_executable(tick

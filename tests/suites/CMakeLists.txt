@@ -1,4 +1,5 @@
 # The queue suite and the loop contract, for our queues and for users' own.
+# Only headers, so it is always there, and only who links it needs GoogleTest.
 add_library(tick_testing INTERFACE)
 add_library(tick::testing ALIAS tick_testing)
 set_target_properties(tick_testing PROPERTIES EXPORT_NAME testing)

@@ -7,7 +7,16 @@
 #include <new>
 #include <utility>
 
+#if __has_include(<concurrentqueue/moodycamel/concurrentqueue.h>)  // Where 1.0.4 installs it.
+#include <concurrentqueue/moodycamel/concurrentqueue.h>
+#elif __has_include(<concurrentqueue/concurrentqueue.h>)
 #include <concurrentqueue/concurrentqueue.h>
+#elif __has_include(<concurrentqueue.h>)  // A checkout on the include path.
+#include <concurrentqueue.h>
+#else
+#error \
+    "LockFreeQueue and MoodycamelInbox need moodycamel's concurrentqueue (libconcurrentqueue-dev)"
+#endif
 
 #include <tick/popping_queue.hpp>
 
