@@ -1,12 +1,15 @@
-find_package(GTest CONFIG REQUIRED)
+option(TICK_OPTIMISE_TESTS "Build the library's tests as the library ships, and not at -O0" OFF)
 include(GoogleTest)
 
-# Unoptimised, which builds several times faster, and with the library's debug checks on.
+# For a test of the library. -O0 builds several times faster, and has the debug checks on.
 function(tick_test_settings name)
   target_link_libraries(${name} PRIVATE tick::testing)
-  target_compile_options(${name} PRIVATE -O0 -UNDEBUG)
+  if(NOT TICK_OPTIMISE_TESTS)
+    target_compile_options(${name} PRIVATE -O0 -UNDEBUG)
+  endif()
 endfunction()
 
+include(${PROJECT_SOURCE_DIR}/cmake/SuiteTests.cmake)
 add_subdirectory(queues)
 add_subdirectory(loops)
 

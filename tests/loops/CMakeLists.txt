@@ -1,59 +1,58 @@
-add_library(test_system OBJECT support/system.cpp)
-target_include_directories(test_system PUBLIC .)
+# A new file needs no registering: its name says where it goes.
+file(GLOB test_sources CONFIGURE_DEPENDS *_test.cpp)
+file(GLOB thread_sources CONFIGURE_DEPENDS *thread*_test.cpp)
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+file(GLOB loop_sources CONFIGURE_DEPENDS support/*_loops.cpp)
+file(GLOB refusals CONFIGURE_DEPENDS refusals/*.cpp)
+set(counting_heap ${CMAKE_CURRENT_SOURCE_DIR}/support/heap.cpp)
+list(REMOVE_ITEM test_sources ${thread_sources})
+list(REMOVE_ITEM support_sources ${loop_sources} ${counting_heap})
+
+add_library(test_system OBJECT ${support_sources})
+target_include_directories(test_system PUBLIC . ${PROJECT_SOURCE_DIR}/bench)  # For matrix.hpp.
 string(COMPARE NOTEQUAL "${TICK_SANITIZE}" "" sanitized)
 target_compile_definitions(test_system PUBLIC TICK_SANITIZED=${sanitized})
 tick_test_settings(test_system)
 
-add_library(every_loop OBJECT support/real_time_loops.cpp support/virtual_time_loops.cpp)
-target_include_directories(every_loop PUBLIC .)
+add_library(every_loop OBJECT ${loop_sources})
+target_link_libraries(every_loop PUBLIC test_system)
 tick_test_settings(every_loop)
 
-add_executable(loop_tests
-  browser_test.cpp contract_test.cpp coroutine_test.cpp driving_test.cpp fault_test.cpp io_test.cpp
-  memory_test.cpp node_test.cpp policy_test.cpp promise_test.cpp random_calls_test.cpp
-  real_time_test.cpp many_timers_test.cpp support/heap.cpp ../fuzz/api_calls.cpp)
+add_executable(loop_tests ${test_sources} ${counting_heap} ../fuzz/api_calls.cpp)
 tick_test_settings(loop_tests)
 target_link_libraries(loop_tests PRIVATE every_loop test_system)
 target_link_options(loop_tests PRIVATE LINKER:--wrap=malloc,--wrap=free)
-# Shards, because a process for each of the 1,500 tests would take longer than the tests do.
-foreach(shard RANGE 3)
-  add_test(NAME loops.${shard} COMMAND loop_tests --gtest_brief=1)
-  set_tests_properties(loops.${shard} PROPERTIES
-                       ENVIRONMENT "GTEST_TOTAL_SHARDS=4;GTEST_SHARD_INDEX=${shard}")
-endforeach()
+tick_test_each_suite(loop_tests loops)
 
-add_executable(thread_tests thread_test.cpp)
+# Apart, so that ThreadSanitizer's build need not compile every loop.
+add_executable(thread_tests ${thread_sources})
 tick_test_settings(thread_tests)
 target_link_libraries(thread_tests PRIVATE test_system)
-add_test(NAME loops.threads COMMAND thread_tests --gtest_brief=1)
-set_tests_properties(loops.threads PROPERTIES LABELS threads PROCESSORS 2)
-
-add_executable(soak soak.cpp)
-tick_test_settings(soak)
-target_link_libraries(soak PRIVATE every_loop test_system)
+tick_test_each_suite(thread_tests threads PROCESSORS 2)
 
 # Relacy switches stacks, and a sanitizer holds on to freed memory.
 if(NOT TICK_SANITIZE)
+  add_executable(soak soak.cpp)
+  tick_test_settings(soak)
+  target_link_libraries(soak PRIVATE every_loop test_system)
   add_test(NAME loops.soak COMMAND soak 2)
 
-  add_executable(wake_model wake_model.cpp)
-  target_link_libraries(wake_model PRIVATE tick::loops)
-  target_compile_options(wake_model PRIVATE -O0 -Wno-dollar-in-identifier-extension)  # Relacy has `$`.
-  add_test(NAME loops.wake_model COMMAND wake_model)
+  find_path(TICK_RELACY_HEADERS relacy/relacy.hpp)
+  if(TICK_RELACY_HEADERS)
+    add_executable(wake_model wake_model.cpp)
+    target_include_directories(wake_model SYSTEM PRIVATE ${TICK_RELACY_HEADERS})
+    target_link_libraries(wake_model PRIVATE tick::loops)
+    target_compile_options(wake_model PRIVATE -O0 -Wno-dollar-in-identifier-extension)  # Relacy has `$`.
+    add_test(NAME loops.wake_model COMMAND wake_model)
+  else()
+    tick_leave_out("the model check of the wake protocol" relacy-dev)
+  endif()
 endif()
 
-add_executable(closure_in_co_await closure_in_co_await.cpp)
-tick_test_settings(closure_in_co_await)
-add_test(NAME loops.closure_in_co_await COMMAND closure_in_co_await)
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  target_compile_definitions(closure_in_co_await PRIVATE NAME_THE_PROMISE)
-  add_test(NAME loops.closure_in_co_await_is_refused COMMAND_EXPAND_LISTS
-           COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only
-                   ${CMAKE_CURRENT_SOURCE_DIR}/closure_in_co_await.cpp
-                   "-I$<JOIN:$<TARGET_PROPERTY:closure_in_co_await,INCLUDE_DIRECTORIES>,;-I>")
-  set_tests_properties(loops.closure_in_co_await_is_refused PROPERTIES
-                       PASS_REGULAR_EXPRESSION "error: static assertion failed.*Name the promise first")
-endif()
+include(${PROJECT_SOURCE_DIR}/cmake/RefusalTests.cmake)
+foreach(source IN LISTS refusals)
+  tick_test_refusals(${source})
+endforeach()
 
 get_directory_property(tests TESTS)
 set_tests_properties(${tests} PROPERTIES TIMEOUT 300)

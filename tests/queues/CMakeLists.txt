@@ -1,3 +1,4 @@
-add_executable(queue_tests queue_test.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+add_executable(queue_tests ${sources})
 tick_test_settings(queue_tests)
-add_test(NAME queues COMMAND queue_tests --gtest_brief=1)
+tick_test_each_suite(queue_tests queues)

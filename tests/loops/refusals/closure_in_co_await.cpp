@@ -7,11 +7,11 @@
 namespace {
 
 tick::Promise<void> add_one(tick::NodeLoop<>& loop, const std::shared_ptr<int>& total) {
-#ifdef NAME_THE_PROMISE
+#ifdef INSIDE_THEN  // Refused by g++ 12: Name the promise first
+  co_await loop.resolve(1).then([total](int step) { *total += step; }).then([] {});
+#else
   auto next = loop.resolve(1).then([total](int step) { *total += step; }).then([] {});
   co_await next;
-#else
-  co_await loop.resolve(1).then([total](int step) { *total += step; }).then([] {});
 #endif
 }
 
