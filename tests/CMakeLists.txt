@@ -12,6 +12,7 @@ endfunction()
 include(${PROJECT_SOURCE_DIR}/cmake/SuiteTests.cmake)
 add_subdirectory(queues)
 add_subdirectory(loops)
+add_subdirectory(schedulers)
 
 if(TICK_BUILD_BENCH)
   add_subdirectory(bench/report)

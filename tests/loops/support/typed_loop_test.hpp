@@ -3,31 +3,22 @@
 
 #include <gtest/gtest.h>
 
-#include <chrono>
-#include <string>
+#include <concepts>
+#include <cstdint>
 
 #include <tick/clock.hpp>
 #include <tick/testing/probes.hpp>
 
 namespace tick::testing {
 
-using namespace std::chrono_literals;
-
 template <std::default_initializable Loop>
-class TypedLoopTest : public ::testing::Test, public Notes {
+class TypedLoopTest : public ::testing::Test, public TimedNotes {
  public:
-  /// Notes "word@milliseconds".
-  std::function<void()> note_time(const std::string& word) {
-    return [this, word] { write(word + "@" + std::to_string(loop.clock().now() / 1ms)); };
-  }
-
-  /// Runs the loop, and returns what was noted.
-  std::string run() {
-    loop.run();
-    return notes();
-  }
-
   Loop loop;
+
+ private:
+  std::int64_t time_for_notes() override { return loop.clock().now() / 1ms; }
+  void run_loop() override { loop.run(); }
 };
 
 }  // namespace tick::testing

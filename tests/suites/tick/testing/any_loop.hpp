@@ -89,11 +89,22 @@ class AnyLoop : detail::Pinned {
   virtual void spend(Instant time) = 0;
 };
 
+/// What a test may count on.
+struct LoopTraits {
+  /// On the default queue and policies: enough for a test in which those have no part.
+  bool is_default = false;
+  /// Once warm, its queue takes a small closure without allocating.
+  bool reuses_memory = false;
+  /// An empty queue keeps the block that it stands in, however large.
+  bool keeps_last_block = false;
+};
+
 struct LoopMaker {
   std::string name;
   Variant variant;
   std::unique_ptr<AnyLoop> (*make)(const LoopOptions&);
   LoopOptions options{};
+  LoopTraits traits{};
 };
 
 inline std::ostream& operator<<(std::ostream& out, const LoopMaker& maker) {

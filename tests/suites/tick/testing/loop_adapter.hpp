@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <tick/browser_loop.hpp>
+#include <tick/intrusive_queue.hpp>
 #include <tick/legacy_node_loop.hpp>
 #include <tick/node_loop.hpp>
 #include <tick/testing/any_loop.hpp>
@@ -121,11 +122,23 @@ class LoopAdapter final : public AnyLoop {
   Loop loop_;
 };
 
+template <TaskQueue Queue>
+inline constexpr LoopTraits traits_on{.is_default = std::same_as<Queue, RingQueue>,
+                                      .reuses_memory = std::derived_from<Queue, RingQueue> ||
+                                                       std::derived_from<Queue, IntrusiveQueue>,
+                                      .keeps_last_block = std::derived_from<Queue, RingQueue>};
+
+template <std::derived_from<AnyLoop::Common> Loop>
+LoopMaker maker_of(const std::string& name, Variant variant, LoopTraits traits) {
+  return {.name = name, .variant = variant, .make = &LoopAdapter<Loop>::make, .traits = traits};
+}
+
 template <TaskQueue Queue, LoopClock Clock = VirtualClock>
 std::vector<LoopMaker> loops_on(const std::string& queue) {
-  return {{"node_" + queue, Variant::node, &LoopAdapter<NodeLoop<Queue, Clock>>::make},
-          {"legacy_" + queue, Variant::legacy, &LoopAdapter<LegacyNodeLoop<Queue, Clock>>::make},
-          {"browser_" + queue, Variant::browser, &LoopAdapter<BrowserLoop<Queue, Clock>>::make}};
+  constexpr LoopTraits traits = traits_on<Queue>;
+  return {maker_of<NodeLoop<Queue, Clock>>("node_" + queue, Variant::node, traits),
+          maker_of<LegacyNodeLoop<Queue, Clock>>("legacy_" + queue, Variant::legacy, traits),
+          maker_of<BrowserLoop<Queue, Clock>>("browser_" + queue, Variant::browser, traits)};
 }
 
 }  // namespace tick::testing

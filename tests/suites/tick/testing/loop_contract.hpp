@@ -1,4 +1,5 @@
-// Rules 1 to 10 of docs/ordering.md, which hold on every loop. Use it through loop_suite.hpp.
+// The rules of docs/ordering.md that hold on every loop and need its jobs and promises; the others
+// are in scheduler_suite.hpp. Use it through loop_suite.hpp.
 #pragma once
 
 #include <vector>
@@ -9,17 +10,6 @@ namespace tick::testing {
 
 class LoopContract : public LoopTest {};
 
-TEST_P(LoopContract, Rule1SchedulingNeverRunsACallbackAtOnce) {
-  for (const Way way : all_ways) {
-    loop.schedule(way, [&] {
-      loop.schedule(way, note("inner"));
-      write("outer");
-    });
-    write("main");
-    EXPECT_EQ(run(), "main outer inner") << way;
-  }
-}
-
 TEST_P(LoopContract, Rule1ExecutorIsAPlainCall) {
   common
       .promise([&](const Resolver<void>& resolver) {
@@ -29,15 +19,6 @@ TEST_P(LoopContract, Rule1ExecutorIsAPlainCall) {
       .then(note("then"));
   write("main");
   EXPECT_EQ(run(), "executor main then");
-}
-
-TEST_P(LoopContract, EachKindOfCallbackKeepsItsOrder) {
-  for (const Way way : fifo_ways) {
-    int next = 0;
-    for (int turn = 0; turn < 1000; ++turn) loop.schedule(way, [&, turn] { next += next == turn; });
-    loop.run();
-    EXPECT_EQ(next, 1000) << way;
-  }
 }
 
 TEST_P(LoopContract, Rule2MicrotasksAndPromiseJobsShareOneFifo) {
@@ -100,95 +81,6 @@ TEST_P(LoopContract, Rule3CheckpointComesBeforeSleep) {
   loop.set_timeout([&] { loop.schedule(Way::microtask, note_time("job")); }, 5ms);
   loop.set_timeout(note_time("timer"), 50ms);
   EXPECT_EQ(run(), "job@5 timer@50");
-}
-
-TEST_P(LoopContract, Rule4TimersRunByDeadlineThenInTheOrderSet) {
-  for (const char* name : {"3a", "1a", "2a", "1b", "3b", "2b"}) {
-    loop.set_timeout(note_time(name), 10ms * (name[0] - '0'));
-  }
-  EXPECT_EQ(run(), "1a@10 1b@10 2a@20 2b@20 3a@30 3b@30");
-}
-
-TEST_P(LoopContract, Rule4TimerCountsFromItsCall) {
-  loop.set_timeout(note_time("first"), 10ms);
-  loop.spend(9ms);
-  loop.set_timeout(note_time("second"), 10ms);
-  EXPECT_EQ(run(), "first@10 second@19");
-}
-
-TEST_P(LoopContract, Rule4TimerDoesNotRideAlongWithOneDueJustBefore) {
-  loop.set_timeout(note_time("first"), 10ms);
-  loop.spend(1ms);
-  loop.set_timeout(note_time("second"), 10ms);
-  EXPECT_EQ(run(), "first@10 second@11");
-}
-
-TEST_P(LoopContract, Rule4ManyDelaysRunAtTheirDeadlines) {
-  int on_time = 0;
-  for (int count = 0; count < 1000; ++count) {
-    const auto delay = 1ms + count * 7919 % 613 * 1ms;
-    const Ticket timer = loop.set_timeout([&, delay] { on_time += loop.now() == delay; }, delay);
-    if (count % 4 == 0) loop.clear(timer);
-  }
-  loop.run();
-  EXPECT_EQ(on_time, 750);
-}
-
-TEST_P(LoopContract, Rule5ClearedCallbackNeverRunsEvenWhenDue) {
-  for (const Way way : clearable_ways) {
-    Ticket first, second;
-    first = loop.schedule(way, [&] { write("first"), loop.clear(second); });
-    second = loop.schedule(way, [&] { write("second"), loop.clear(first); });
-    loop.schedule(way, note("third"));
-    EXPECT_EQ(run(), "first third") << way;
-  }
-}
-
-TEST_P(LoopContract, Rule5ClearingTwiceOrTooLateDoesNothing) {
-  for (const Way way : clearable_ways) {
-    const Ticket cleared = loop.schedule(way, note("cleared"));
-    loop.clear(cleared);
-    Ticket spent;
-    spent =
-        loop.schedule(way, [&, word = std::string(40, 'x')] { loop.clear(spent), write(word); });
-    loop.clear(cleared);
-    EXPECT_EQ(run(), std::string(40, 'x')) << way;
-    loop.schedule(way, note("later"));
-    for (const Ticket stale : {cleared, spent, Ticket{}}) loop.clear(stale);
-    EXPECT_EQ(run(), "later") << way;
-  }
-}
-
-TEST_P(LoopContract, Rule5ClearedTimerDoesNotKeepTheLoopAlive) {
-  loop.clear(loop.set_timeout(note("cleared"), 1h));
-  EXPECT_EQ(run(), "");
-  EXPECT_EQ(loop.now(), 0ms);
-}
-
-TEST_P(LoopContract, Rule6IntervalIsQueuedAgainAfterItsCallback) {
-  Ticket interval;
-  int runs = 0;
-  const auto callback = [&] {
-    note_time("interval")();
-    ++runs == 1 ? void(loop.set_timeout(note_time("timeout"), 10ms)) : loop.clear(interval);
-  };
-  interval = loop.set_interval(callback, 10ms);
-  EXPECT_EQ(run(), "interval@10 timeout@20 interval@20");
-}
-
-TEST_P(LoopContract, Rule6IntervalNeverMakesUpMissedRuns) {
-  Ticket interval;
-  std::vector<Instant> times;
-  const auto callback = [&] {
-    times.push_back(loop.now());
-    if (times.size() == 1) loop.spend(55ms);
-    if (times.size() == 4) loop.clear(interval);
-  };
-  interval = loop.set_interval(callback, 10ms);
-  loop.run();
-  ASSERT_EQ(times.size(), 4U);
-  EXPECT_EQ(times[2] - times[1], 10ms);
-  EXPECT_EQ(times[3] - times[2], 10ms);
 }
 
 TEST_P(LoopContract, Rule7PromiseSettlesOnceAndCallsHandlersInOrder) {

@@ -3,25 +3,20 @@
 
 #include <gtest/gtest.h>
 
-#include <chrono>
+#include <cstdint>
 #include <memory>
 #include <string>
 
 #include <tick/testing/any_loop.hpp>
 #include <tick/testing/probes.hpp>
+#include <tick/testing/run_on.hpp>
 
 namespace tick::testing {
 
-using namespace std::chrono_literals;
-
-class LoopTest : public ::testing::TestWithParam<LoopMaker>, public Notes {
+class LoopTest : public ::testing::TestWithParam<LoopMaker>, public TimedNotes {
  protected:
   bool is(Variant variant) const { return GetParam().variant == variant; }
-
-  /// Notes "word@milliseconds".
-  std::function<void()> note_time(const std::string& word) {
-    return [this, word] { write(word + "@" + std::to_string(loop.now() / 1ms)); };
-  }
+  const LoopTraits& traits() const { return GetParam().traits; }
 
   /// Notes "1" to "count", each from a job queued by the one before: a ruler for counting jobs.
   void count_jobs(int count) {
@@ -34,21 +29,14 @@ class LoopTest : public ::testing::TestWithParam<LoopMaker>, public Notes {
     common.on_unhandled_rejection(note_error("unhandled:"));
   }
 
-  /// Runs the loop, and returns what was noted.
-  std::string run() {
-    loop.run();
-    return notes();
-  }
-
   Census census;
   std::unique_ptr<AnyLoop> owner = GetParam().make(GetParam().options);
   AnyLoop& loop = *owner;
   AnyLoop::Common& common = loop.common();
+
+ private:
+  std::int64_t time_for_notes() override { return loop.now() / 1ms; }
+  void run_loop() override { loop.run(); }
 };
 
 }  // namespace tick::testing
-
-/// Runs a suite derived from LoopTest on a list of LoopMakers.
-#define TICK_RUN_ON(name, Suite, makers)                             \
-  INSTANTIATE_TEST_SUITE_P(name, Suite, ::testing::ValuesIn(makers), \
-                           ::testing::PrintToStringParamName())

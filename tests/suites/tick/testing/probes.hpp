@@ -1,6 +1,8 @@
 // Small callables that tell a test what became of them.
 #pragma once
 
+#include <chrono>
+#include <cstdint>
 #include <exception>
 #include <functional>
 #include <memory>
@@ -11,6 +13,8 @@
 #include <tick/function.hpp>
 
 namespace tick::testing {
+
+using namespace std::chrono_literals;
 
 struct Boom : std::runtime_error {
   explicit Boom(const std::string& text = "boom") : std::runtime_error(text) {}
@@ -43,6 +47,27 @@ class Notes {
 
  private:
   std::string words_;
+};
+
+/// The notes of a fixture that has something to run, and a clock.
+class TimedNotes : public Notes {
+ public:
+  virtual ~TimedNotes() = default;
+
+  /// Notes "word@time".
+  std::function<void()> note_time(const std::string& word) {
+    return [this, word] { write(word + "@" + std::to_string(time_for_notes())); };
+  }
+
+  /// Runs the loop, and returns what was noted.
+  std::string run() {
+    run_loop();
+    return notes();
+  }
+
+ private:
+  virtual std::int64_t time_for_notes() = 0;
+  virtual void run_loop() = 0;
 };
 
 /// A closure that does nothing when called, and calls `action` when its last copy is destroyed.
