@@ -20,7 +20,7 @@ test_packages=(
   '?libglib2.0-dev=<glib-2.0/glib.h>' '?git=git' '?nodejs=node' '?npm=npm' '?ca-certificates'
   '?chromium=chromium|chromium-browser|google-chrome' '?chromium-sandbox'
 )
-# Debian 12's default clang, 14, is older than any that the library supports.
+# CI's clang: 16 on Debian 12, whose default is 14, and the default on Debian 13.
 clang='clang-19'
 if grep -qs '^12\.' /etc/debian_version; then clang='clang-16'; fi
 ci_packages=(

@@ -10,5 +10,4 @@ target_compile_options(report_test PRIVATE -O0)
 add_dependencies(report_test tickbench small_cases)
 gtest_discover_tests(report_test DISCOVERY_MODE PRE_TEST)
 
-include(${PROJECT_SOURCE_DIR}/cmake/BrowserTest.cmake)
 tick_browser_test(report_pages page_test.mjs)

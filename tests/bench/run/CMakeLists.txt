@@ -8,10 +8,6 @@ add_executable(faulty_subjects faulty_subjects.cpp)
 target_link_libraries(faulty_subjects PRIVATE tick::bench)
 target_compile_options(faulty_subjects PRIVATE -O0)
 
-find_program(TICK_NODE node REQUIRED)
 foreach(suite command every_row)
-  add_test(NAME run.${suite}
-           COMMAND "${TICK_NODE}" --test "${CMAKE_CURRENT_SOURCE_DIR}/${suite}.test.mjs")
-  set_tests_properties(run.${suite} PROPERTIES TIMEOUT 600 ENVIRONMENT
-    "TICKBENCH=$<TARGET_FILE:tickbench>;FAULTY_SUBJECTS=$<TARGET_FILE:faulty_subjects>")
+  tick_node_test(run.${suite} ${suite}.test.mjs FAULTY_SUBJECTS=$<TARGET_FILE:faulty_subjects>)
 endforeach()

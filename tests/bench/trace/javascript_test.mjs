@@ -9,7 +9,7 @@ const cases = new URL("../../ordering/cases/", import.meta.url);
 const run = (executable, args, input) => execFileSync(executable, args, { input, encoding: "utf8" });
 
 function printedByNode(text) {
-  const program = run(process.argv[2], ["trace", "-", "--js"], text);
+  const program = run(process.env.TICKBENCH, ["trace", "-", "--js"], text);
   return run(process.execPath, ["--no-warnings"], program).split("\n").slice(0, -1);
 }
 
