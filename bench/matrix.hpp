@@ -10,10 +10,12 @@
 #include <tick/deque_queue.hpp>
 #include <tick/intrusive_queue.hpp>
 #include <tick/legacy_node_loop.hpp>
-#include <tick/lock_free_queue.hpp>
-#include <tick/moodycamel_inbox.hpp>
 #include <tick/mutex_inbox.hpp>
 #include <tick/node_loop.hpp>
+#if TICK_HAS_MOODYCAMEL
+#include <tick/lock_free_queue.hpp>
+#include <tick/moodycamel_inbox.hpp>
+#endif
 
 namespace tickbench::matrix {
 
@@ -38,17 +40,20 @@ inline constexpr std::tuple loops{
     Choice<Variant<tick::BrowserLoop, tick::HtmlDelay>>{"browser"},
 };
 
-inline constexpr std::tuple queues{
-    Choice<tick::RingQueue>{"ring"},
-    Choice<tick::IntrusiveQueue>{"intrusive"},
-    Choice<tick::LockFreeQueue>{"lockfree"},
-    Choice<tick::DequeQueue>{"deque"},
+inline constexpr std::tuple queues {
+  Choice<tick::RingQueue>{"ring"}, Choice<tick::IntrusiveQueue>{"intrusive"},
+#if TICK_HAS_MOODYCAMEL
+      Choice<tick::LockFreeQueue>{"lockfree"},
+#endif
+      Choice<tick::DequeQueue>{"deque"},
 };
 
-inline constexpr std::tuple inboxes{
-    Choice<tick::LaneInbox>{"lanes"},
-    Choice<tick::MoodycamelInbox>{"moodycamel"},
-    Choice<tick::MutexInbox>{"mutex"},
+inline constexpr std::tuple inboxes {
+  Choice<tick::LaneInbox>{"lanes"},
+#if TICK_HAS_MOODYCAMEL
+      Choice<tick::MoodycamelInbox>{"moodycamel"},
+#endif
+      Choice<tick::MutexInbox>{"mutex"},
 };
 
 /// Calls `visit.operator()<Type>(name)` for each choice of a list.

@@ -27,8 +27,8 @@ inline void add_selection_flags(CLI::App& command, run::Selection& selection) {
                   "Add the rows of your own executable, built with tick::bench")
       ->type_name("FILE");
   command.add_flag("--native-only", selection.native_only, "Leave out the JavaScript runtimes");
-  for (std::size_t index = 0; index < kRuntimeNames.size(); ++index) {
-    const std::string name(kRuntimeNames[index]);
+  for (std::size_t index = 0; index < runtime_names.size(); ++index) {
+    const std::string name(runtime_names[index]);
     command
         .add_option("--" + name, selection.runtimes[index],
                     "Use this instead of " + name + " on PATH")

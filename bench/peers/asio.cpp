@@ -59,10 +59,15 @@ class Asio {
 
   template <class F>
   [[gnu::always_inline]] void next_tick(F&& task) {
-    asio::require(io_.get_executor(), asio::execution::blocking.never,
-                  asio::execution::relationship.continuation,
-                  asio::execution::allocator(HandlerAllocator<void>(&pool_)))
-        .execute(std::forward<F>(task));
+    const auto executor = asio::require(io_.get_executor(), asio::execution::blocking.never,
+                                        asio::execution::relationship.continuation,
+                                        asio::execution::allocator(HandlerAllocator<void>(&pool_)));
+    // The member is private in Asio 1.22, and the function is gone from 1.29.
+#if ASIO_VERSION < 102500
+    asio::execution::execute(executor, std::forward<F>(task));
+#else
+    executor.execute(std::forward<F>(task));
+#endif
   }
   [[gnu::always_inline]] void queue_microtask(auto task) { next_tick(task); }
   [[gnu::always_inline]] void set_immediate(auto task) { next_tick(task); }
@@ -160,7 +165,8 @@ int main(int argc, char** argv) {
   add_context("version_asio", std::to_string(ASIO_VERSION / 100000) + '.' +
                                   std::to_string(ASIO_VERSION / 100 % 1000) + '.' +
                                   std::to_string(ASIO_VERSION % 100));
-  add_subject<Asio>("asio");
+  add_peer<Asio>("asio");
+  add_workloads<Asio, workloads::Await, workloads::AwaitInterleaved>("asio");
   add_asio_threads();
   return run_benchmarks(argc, argv);
 }

@@ -38,6 +38,6 @@ class SharedAsio {
 
 }  // namespace
 
-void add_asio_threads() { add_threads<SharedAsio>("asio"); }
+void add_asio_threads() { add_peer<SharedAsio>("asio"); }
 
 }  // namespace tickbench

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <cstddef>
 
-#include "workloads/machine.hpp"
+#include "workloads/harness/clocks.hpp"
 
 namespace tickbench {
 

@@ -70,7 +70,7 @@ class Libev {
 
   void reserve_timers(std::size_t count) {
     needs_turns_ = true;
-    timers_.reserve(count, Timers::kTimerBytes, [](ev_timer* timer) { ev_init(timer, nullptr); });
+    timers_.reserve(count, Timers::timer_bytes, [](ev_timer* timer) { ev_init(timer, nullptr); });
   }
   template <class F>
   [[gnu::always_inline]] void start_timer(std::size_t number, F task, Milliseconds delay,
@@ -154,8 +154,8 @@ int main(int argc, char** argv) {
   using namespace tickbench;
   add_context("version_libev",
               std::to_string(ev_version_major()) + '.' + std::to_string(ev_version_minor()));
-  add_subject<Libev<true>>("libev");
-  add_timers<Libev<false>>("libev.cached");
-  add_row("timer_lateness", "libev.cached", TimerLateness<Libev<false>, Idle>::measure);
+  add_peer<Libev<true>>("libev");
+  add_core<Libev<false>, Api::timers>("libev.cached");
+  add_workloads<Libev<false>, workloads::TimerLateness>("libev.cached");
   return run_benchmarks(argc, argv);
 }

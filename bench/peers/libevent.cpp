@@ -16,20 +16,22 @@ namespace tickbench {
 namespace {
 
 /// The cheapest turn: a coarse, cached clock, and no locks.
-constexpr int kPlain = EVENT_BASE_FLAG_NOLOCK;
+constexpr int plain_base = EVENT_BASE_FLAG_NOLOCK;
 /// What timers need if they are never to fire early.
-constexpr int kPrecise = kPlain | EVENT_BASE_FLAG_PRECISE_TIMER | EVENT_BASE_FLAG_NO_CACHE_TIME;
-constexpr int kLocking = 0;
+constexpr int precise_base =
+    plain_base | EVENT_BASE_FLAG_PRECISE_TIMER | EVENT_BASE_FLAG_NO_CACHE_TIME;
+constexpr int locking_base = 0;
 
 template <int Flags>
 class Libevent {
  public:
   static constexpr Traits kTraits{
       .unordered_intervals = true,
-      .weaker_timing = Flags == kPrecise ? "" : "coarse, cached clock, so timers can fire early"};
+      .weaker_timing =
+          Flags == precise_base ? "" : "coarse, cached clock, so timers can fire early"};
 
   Libevent() {
-    if constexpr (Flags == kLocking) [[maybe_unused]]
+    if constexpr (Flags == locking_base) [[maybe_unused]]
       static const int once = evthread_use_pthreads();
     event_config* config = event_config_new();
     event_config_set_flag(config, Flags | EVENT_BASE_FLAG_IGNORE_ENV);
@@ -57,10 +59,10 @@ class Libevent {
 
   // An event activated from a callback would run in this turn, so there it takes a zero timeout.
   [[gnu::always_inline]] event* set_immediate(auto task) {
-    constexpr timeval kNow{};
+    constexpr timeval now{};
     event* handle = store_task(task);
     if (running_) {
-      event_add(handle, &kNow);
+      event_add(handle, &now);
     } else {
       event_active(handle, EV_TIMEOUT, 0);
     }
@@ -68,7 +70,7 @@ class Libevent {
   }
   void clear(event* handle) { event_del(handle); }
 
-  void reserve_timers(std::size_t count) { reserve(timers_, count, Events::kTimerBytes); }
+  void reserve_timers(std::size_t count) { reserve(timers_, count, Events::timer_bytes); }
   // A "common timeout" keeps the timers of one delay in a list instead of the heap.
   void expect_delay(Milliseconds delay) {
     const timeval plain = to_timeval(delay);
@@ -98,7 +100,7 @@ class Libevent {
     event_add(&reader.handle, nullptr);
   }
 
-  typename LockedInbox<Libevent>::Remote remote() requires(Flags == kLocking) {
+  typename LockedInbox<Libevent>::Remote remote() requires(Flags == locking_base) {
     const auto on_wake = [](int, short, void* self) {
       static_cast<Libevent*>(self)->inbox_.drain();
     };
@@ -140,8 +142,8 @@ class Libevent {
       if (common_delay == delay) return timeout;
     }
     // The clock is cut to microseconds, so never firing early takes one more.
-    constexpr int kRoundUp = Flags == kPrecise ? 1 : 0;
-    return {.tv_sec = delay.count() / 1000, .tv_usec = delay.count() % 1000 * 1000 + kRoundUp};
+    constexpr int round_up = Flags == precise_base ? 1 : 0;
+    return {.tv_sec = delay.count() / 1000, .tv_usec = delay.count() % 1000 * 1000 + round_up};
   }
 
   LockedInbox<Libevent> inbox_;
@@ -155,16 +157,24 @@ class Libevent {
   event wake_{};
 };
 
+constexpr bool sets_timers(const Descriptor& workload) {
+  return workload.api == Api::timers || workload.name == workloads::Echo::about.name;
+}
+
 }  // namespace
 }  // namespace tickbench
 
 int main(int argc, char** argv) {
   using namespace tickbench;
   add_context("version_libevent", event_get_version());
-  add_all_without_timers<Libevent<kPlain>>("libevent");
-  add_all_with_timers<Libevent<kPrecise>>("libevent");
-  add_threads<Libevent<kLocking>>("libevent");
-  add_timers<Libevent<kPlain>>("libevent.cached");
-  add_row("timer_lateness", "libevent.cached", TimerLateness<Libevent<kPlain>, Idle>::measure);
+  add_if<Libevent<plain_base>>("libevent", [](const Descriptor& workload) {
+    return workload.rivals.native && !sets_timers(workload);
+  });
+  add_if<Libevent<precise_base>>("libevent", [](const Descriptor& workload) {
+    return workload.rivals.native && sets_timers(workload);
+  });
+  add_api<Libevent<locking_base>, Api::inbox>("libevent");
+  add_core<Libevent<plain_base>, Api::timers>("libevent.cached");
+  add_workloads<Libevent<plain_base>, workloads::TimerLateness>("libevent.cached");
   return run_benchmarks(argc, argv);
 }

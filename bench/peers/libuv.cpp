@@ -54,7 +54,7 @@ class Libuv {
   [[gnu::always_inline]] void queue_microtask(auto task) { set_immediate(task); }
 
   void reserve_timers(std::size_t count) {
-    timers_.reserve(count, Timers::kTimerBytes,
+    timers_.reserve(count, Timers::timer_bytes,
                     [this](uv_timer_t* timer) { uv_timer_init(&loop_, timer); });
   }
   template <class F>
@@ -115,8 +115,8 @@ class Libuv {
 int main(int argc, char** argv) {
   using namespace tickbench;
   add_context("version_libuv", uv_version_string());
-  add_subject<Libuv<true>>("libuv");
-  add_timers<Libuv<false>>("libuv.cached");
-  add_row("timer_lateness", "libuv.cached", TimerLateness<Libuv<false>, Idle>::measure);
+  add_peer<Libuv<true>>("libuv");
+  add_core<Libuv<false>, Api::timers>("libuv.cached");
+  add_workloads<Libuv<false>, workloads::TimerLateness>("libuv.cached");
   return run_benchmarks(argc, argv);
 }

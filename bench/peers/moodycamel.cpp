@@ -68,7 +68,7 @@ class Moodycamel {
 
 int main(int argc, char** argv) {
   using namespace tickbench;
-  add_subject<Moodycamel<true>>("moodycamel");
-  add_subject<Moodycamel<false>>("moodycamel.spinning");
+  add_peer<Moodycamel<true>>("moodycamel");
+  add_peer<Moodycamel<false>>("moodycamel.spinning");
   return run_benchmarks(argc, argv);
 }

@@ -15,7 +15,7 @@ class Slots {
  public:
   /// Calls prepare(handle) for each.
   void reserve(std::size_t count, std::size_t closure_bytes, auto prepare) {
-    stride_ = sizeof(Handle) + (closure_bytes + kAlignment - 1) / kAlignment * kAlignment;
+    stride_ = sizeof(Handle) + (closure_bytes + alignment - 1) / alignment * alignment;
     bytes_ = std::make_unique_for_overwrite<std::byte[]>(count * stride_);
     next_ = bytes_.get();
     end_ = next_ + count * stride_;
@@ -35,9 +35,9 @@ class Slots {
   }
 
   /// A timer's closure is small, and is overwritten rather than destroyed.
-  static constexpr std::size_t kTimerBytes = 16;
+  static constexpr std::size_t timer_bytes = 16;
   template <class F>
-  requires(sizeof(F) <= kTimerBytes &&
+  requires(sizeof(F) <= timer_bytes &&
            std::is_trivially_copyable_v<F>) Handle* store_timer(std::size_t number, F task) {
     return place((*this)[number], task);
   }
@@ -57,11 +57,11 @@ class Slots {
   }
 
  private:
-  static constexpr std::size_t kAlignment = alignof(Handle);
+  static constexpr std::size_t alignment = alignof(Handle);
 
   template <class F>
   static Handle* place(Handle* handle, F&& task) {
-    static_assert(alignof(F) <= kAlignment);
+    static_assert(alignof(F) <= alignment);
     new (static_cast<void*>(handle + 1)) std::decay_t<F>(std::forward<F>(task));
     return handle;
   }

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string_view>
 
-#include "workloads/machine.hpp"
+#include "workloads/harness/connections.hpp"
 
 namespace tickbench {
 

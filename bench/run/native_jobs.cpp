@@ -26,7 +26,7 @@ fs::path our_executable(std::string_view name) {
 
 void add_rows(std::vector<Job>& jobs, const std::string& executable, Scale scale) {
   const std::vector environment{
-      fmt::format("{}={}", kScaleVariable, kScaleNames[static_cast<std::size_t>(scale)])};
+      fmt::format("{}={}", scale_variable, scale_names[static_cast<std::size_t>(scale)])};
   const ProcessResult listing =
       run_process({.arguments = {executable, "--benchmark_list_tests", "--benchmark_filter=."},
                    .environment = environment,
@@ -50,8 +50,8 @@ void add_rows(std::vector<Job>& jobs, const std::string& executable, Scale scale
 void add_skipped_rows(std::vector<Job>& jobs, const NativePeer& peer, Scale scale) {
   const std::string reason =
       fmt::format("not built, or cannot start; install {} and build again", peer.package);
-  for (const CatalogEntry& workload : kWorkloads) {
-    if ((workload.rivals & kNative) == 0) continue;
+  for (const Descriptor& workload : catalog()) {
+    if (!workload.rivals.native) continue;
     for (const std::uint32_t size : sizes_of(workload, peer.name, scale)) {
       jobs.push_back({.name = row_name(workload.name, peer.name, size), .skip_reason = reason});
     }

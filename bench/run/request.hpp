@@ -15,8 +15,8 @@ struct Selection {
   std::string filter;
   std::vector<std::string> own_executables;
   bool native_only = false;
-  /// The program for each of kRuntimeNames; if empty, that name on PATH.
-  std::array<std::string, kRuntimeNames.size()> runtimes;
+  /// The program for each of runtime_names; if empty, that name on PATH.
+  std::array<std::string, runtime_names.size()> runtimes;
 };
 
 struct RunRequest {

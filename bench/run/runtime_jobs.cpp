@@ -35,9 +35,9 @@ std::string find_program(const std::string& name) {
 // Where runtimes are the only peers, they get the time that their compilers and heaps need to
 // settle. A young heap that holds a whole batch spares V8 its collections, but takes longer to
 // warm.
-Tuning tuning_for(const CatalogEntry& workload, std::uint32_t size, Scale scale) {
+Tuning tuning_for(const Descriptor& workload, std::uint32_t size, Scale scale) {
   const bool is_batch = workload.sizes == Sizes::batch || workload.sizes == Sizes::few_batches;
-  if (scale == Scale::quick || !is_batch || (workload.rivals & kNative) != 0) return {};
+  if (scale == Scale::quick || !is_batch || workload.rivals.native) return {};
   return size < 100'000 ? Tuning{.warm_up_ms = 200}
                         : Tuning{.warm_up_ms = 500, .large_young_heap = true};
 }
@@ -93,15 +93,15 @@ Command Runtimes::command(std::string_view runtime, const std::string& program,
 
 std::vector<Job> Runtimes::jobs(const Selection& selection) {
   std::vector<Job> jobs;
-  for (std::size_t index = 0; index < kRuntimeNames.size(); ++index) {
-    const std::string runtime(kRuntimeNames[index]);
+  for (std::size_t index = 0; index < runtime_names.size(); ++index) {
+    const std::string runtime(runtime_names[index]);
     const std::string& named = selection.runtimes[index];
     const std::string program = find_program(named.empty() ? runtime : named);
     const std::string missing = named.empty()
                                     ? fmt::format("not on PATH; name it with --{}", runtime)
                                     : fmt::format("no program was found at --{}", runtime);
-    for (const CatalogEntry& workload : kWorkloads) {
-      if ((workload.rivals & (runtime == "chromium" ? kBrowser : kRuntimes)) == 0) continue;
+    for (const Descriptor& workload : catalog()) {
+      if (!(runtime == "chromium" ? workload.rivals.browser : workload.rivals.runtimes)) continue;
       for (const std::uint32_t size : sizes_of(workload, runtime, selection.scale)) {
         Job& job = jobs.emplace_back(Job{row_name(workload.name, runtime, size)});
         if (program.empty()) {

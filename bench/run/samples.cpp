@@ -73,8 +73,8 @@ bool Samples::add(std::size_t job, const ProcessResult& process) {
   // A row's own message says more than the exit status that comes with it.
   if (row.value("error_occurred", false)) {
     const std::string message = row["error_message"];
-    data_->add_row(job, message.starts_with(kSkippedPrefix)
-                            ? skipped_row(message.substr(kSkippedPrefix.size()))
+    data_->add_row(job, message.starts_with(skipped_prefix)
+                            ? skipped_row(message.substr(skipped_prefix.size()))
                             : failed_row(message));
     return false;
   }

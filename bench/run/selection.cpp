@@ -34,7 +34,8 @@ std::vector<Job> select_jobs(std::vector<Job> jobs, const std::string& filter) {
                              "'; `tickbench list` shows the names, and --wide adds sizes");
   }
   std::ranges::stable_sort(selected, {}, [](const Job& job) {
-    return find_workload(RowName::split(job.name).value_or(RowName{}).workload);
+    const Descriptor* known = find_workload(RowName::split(job.name).value_or(RowName{}).workload);
+    return known != nullptr ? known - catalog().data() : std::ssize(catalog());
   });
   return selected;
 }

@@ -3,18 +3,25 @@ find_package(Threads REQUIRED)
 
 # The harness and the workloads, for our subjects, the peers, and users' own.
 add_library(tick_bench STATIC
-  allocations.cpp checks.cpp histogram.cpp inputs.cpp machine.cpp trial.cpp)
+  harness/allocations.cpp harness/checks.cpp harness/clocks.cpp harness/connections.cpp
+  harness/cores.cpp harness/histogram.cpp harness/inputs.cpp harness/memory_growth.cpp
+  harness/trial.cpp)
 add_library(tick::bench ALIAS tick_bench)
 set_target_properties(tick_bench PROPERTIES EXPORT_NAME bench)
 target_compile_features(tick_bench PUBLIC cxx_std_20)
 if(TICK_SANITIZE)
   target_compile_definitions(tick_bench PRIVATE TICKBENCH_SANITIZED)
 endif()
-file(GLOB headers CONFIGURE_DEPENDS *.hpp)
+file(GLOB headers CONFIGURE_DEPENDS *.hpp harness/*.hpp)
+list(FILTER headers EXCLUDE REGEX "/catalog.hpp$")
 target_sources(tick_bench PUBLIC FILE_SET HEADERS BASE_DIRS .. FILES ${headers})
 target_link_libraries(tick_bench PUBLIC Threads::Threads PRIVATE benchmark::benchmark)
 install(TARGETS tick_bench EXPORT tickBenchTargets
         FILE_SET HEADERS DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/tickbench")
+
+add_library(tickbench_catalog STATIC catalog.cpp)
+target_include_directories(tickbench_catalog PUBLIC ..)
+target_compile_features(tickbench_catalog PUBLIC cxx_std_20)
 
 # Adds the executable tickbench-<name>, where `tickbench run` looks for it.
 function(tickbench_add_executable name)
@@ -27,6 +34,6 @@ function(tickbench_add_executable name)
 endfunction()
 
 tickbench_add_executable(tick
-  tick/browser_loops.cpp tick/default_loop.cpp tick/legacy_loops.cpp tick/main.cpp
-  tick/node_loops.cpp tick/queues.cpp tick/variants.cpp)
+  tick/bare_queues.cpp tick/default_loop.cpp tick/inboxes.cpp tick/main.cpp tick/options.cpp
+  tick/other_loops.cpp tick/queues_in_loops.cpp)
 target_link_libraries(tickbench-tick PRIVATE tick::loops)

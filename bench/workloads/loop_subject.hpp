@@ -9,7 +9,7 @@
 #include <tick/options.hpp>
 #include <tick/promise.hpp>
 
-#include "workloads/machine.hpp"
+#include "workloads/harness/connections.hpp"
 #include "workloads/subject.hpp"
 
 namespace tickbench {
@@ -20,6 +20,7 @@ template <Subject TickLoop>
 class LoopSubject {
  public:
   using Loop = TickLoop;
+  static constexpr Traits kTraits{.never_early = true};
 
   explicit LoopSubject(const tick::LoopOptions& options) : loop_(options) {}
   LoopSubject() = default;
@@ -58,9 +59,9 @@ class LoopSubject {
     timers_[number] = loop_.set_interval(task, period);
   }
   [[gnu::always_inline]] void stop_timer(std::size_t number) { loop_.clear(timers_[number]); }
-  static constexpr bool kRefreshes = requires(Loop loop) { loop.refresh(tick::TimerHandle{}); };
+  static constexpr bool refreshes = requires(Loop loop) { loop.refresh(tick::TimerHandle{}); };
   [[gnu::always_inline]] void restart_timer(std::size_t number,
-                                            Milliseconds /*as_before*/) requires kRefreshes {
+                                            Milliseconds /*as_before*/) requires refreshes {
     loop_.refresh(timers_[number]);
   }
 

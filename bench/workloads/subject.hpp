@@ -9,7 +9,7 @@
 #include <string_view>
 #include <utility>
 
-#include "workloads/checks.hpp"
+#include "workloads/harness/checks.hpp"
 
 namespace tickbench {
 
@@ -21,7 +21,7 @@ concept Subject = std::default_initializable<S> && requires(S subject) {
   subject.run();
 };
 
-/// How a subject departs from our promises. It may have a `static constexpr Traits kTraits`.
+/// What a subject guarantees. It may have a `static constexpr Traits kTraits`.
 struct Traits {
   bool newest_first = false;          ///< A burst runs backwards, so it is submitted backwards.
   bool unordered_timers = false;      ///< Equal deadlines fire in any order.
@@ -29,15 +29,16 @@ struct Traits {
   std::string_view weaker_order{};    ///< Marks the burst rows, with this reason.
   std::string_view weaker_timing{};   ///< Marks the timer rows, with this reason.
   std::string_view weaker_waiting{};  ///< Marks the cross-thread rows, with this reason.
+  bool never_early = false;           ///< An early timer fails its row, and is not only counted.
 };
 
 template <class S>
-inline constexpr Traits kTraitsOf{};
+inline constexpr Traits traits_of{};
 template <class S>
 requires requires { S::kTraits; }
-inline constexpr Traits kTraitsOf<S> = S::kTraits;
+inline constexpr Traits traits_of<S> = S::kTraits;
 
-// The lanes through which a callback can be deferred. Like the adapters' calls they are forced
+// The calls through which a callback can be deferred. Like the adapters' own they are forced
 // inline: a closure that crosses a real call by reference costs more than queueing it does.
 
 struct NextTick {
@@ -81,14 +82,14 @@ struct Message {
   }
 };
 
-template <class S, class Lane>
+template <class S, class Call>
 concept Defers = Subject<S> && requires(S subject) {
-  Lane::defer(subject, Step<>{});
+  Call::defer(subject, NumberedTask<>{});
 };
 
 template <class S>
 concept ClearsImmediates = Subject<S> && requires(S subject) {
-  subject.clear(subject.set_immediate(Step<>{}));
+  subject.clear(subject.set_immediate(NumberedTask<>{}));
 };
 
 /// Timers are numbered, so that a subject with caller-owned handles can make them beforehand.
@@ -96,8 +97,8 @@ concept ClearsImmediates = Subject<S> && requires(S subject) {
 template <class S>
 concept HasTimers = Subject<S> && requires(S subject, std::size_t number, Milliseconds delay) {
   subject.reserve_timers(number);
-  subject.start_timer(number, Step<>{}, delay);
-  subject.start_interval(number, Step<>{}, delay);
+  subject.start_timer(number, NumberedTask<>{}, delay);
+  subject.start_interval(number, NumberedTask<>{}, delay);
   subject.stop_timer(number);
   subject.turn();
 };
@@ -111,6 +112,16 @@ concept RestartsTimers = HasTimers<S> && requires(S subject, std::size_t number)
 template <class S>
 concept HasPromises = Defers<S, Then>;
 
+/// A Coroutine takes the subject's Loop as its first parameter, and spawn() sets it going.
+/// Awaiting S::hop(settled) resumes it through the scheduler.
+template <class S>
+concept Awaits = Subject<S> && requires(S subject) {
+  typename S::Loop;
+  typename S::Coroutine;
+  subject.loop();
+  subject.settled();
+};
+
 /// on_data(socket, f) calls f with the bytes of each read, for as long as the subject lives.
 /// stop(), from a callback, makes run() return although work is left.
 template <class S>
@@ -122,7 +133,7 @@ concept ReadsSockets = Subject<S> && requires(S subject, void (*on_bytes)(std::s
 /// Each remote serves one other thread, and keeps run() going until stop().
 template <class S>
 concept HasRemotes = Subject<S> && requires(S subject) {
-  subject.remote().post(Step<>{});
+  subject.remote().post(NumberedTask<>{});
   subject.stop();
 };
 
@@ -164,13 +175,13 @@ template <HasTimers S>
 class Timeouts {
  public:
   Timeouts(S& subject, std::size_t count, Milliseconds delay) : subject_(subject), delay_(delay) {
-    if constexpr (!kOwnsTimers) subject.reserve_timers(count);
+    if constexpr (!owns_timers) subject.reserve_timers(count);
     expect_delay(subject, delay);
   }
 
   template <std::invocable F>
   void set(std::size_t number, F task) const {
-    if constexpr (kOwnsTimers) {
+    if constexpr (owns_timers) {
       subject_.set_timeout(task, delay_);
     } else {
       subject_.start_timer(number, task, delay_);
@@ -178,8 +189,8 @@ class Timeouts {
   }
 
  private:
-  static constexpr bool kOwnsTimers = requires(S subject) {
-    subject.set_timeout(Step<>{}, Milliseconds{});
+  static constexpr bool owns_timers = requires(S subject) {
+    subject.set_timeout(NumberedTask<>{}, Milliseconds{});
   };
   S& subject_;
   Milliseconds delay_;

@@ -8,6 +8,6 @@
 int main(int argc, char** argv) {
   using namespace tickbench;
   add_subject<QueueSubject<ListQueue>>("own.queue");
-  add_core<LoopSubject<tick::NodeLoop<ListQueue>>>("own.node");
+  add_core<LoopSubject<tick::NodeLoop<ListQueue>>, Api::queue>("own.node");
   return run_benchmarks(argc, argv);
 }

@@ -1,4 +1,5 @@
 // Throughput of ticks, microtasks, immediates and messages.
+import { RANDOM_TYPE_DRAWS, TYPES_AT_RANDOM, TYPES_IN_TURN } from "./constants.mjs";
 import { note, randomNumbers, time } from "./harness.mjs";
 
 /** @import { Batch, Defer, Workload } from "./harness.mjs" */
@@ -13,7 +14,7 @@ export const immediate = (task) => setImmediate(task);
 export const then = (task) => Promise.resolve().then(task);
 
 /** A message cannot carry a function, so the tasks wait beside the channel. @returns {Defer} */
-export function messageLane() {
+export function messagePoster() {
   const { port1, port2 } = new MessageChannel();
   /** @type {(() => void)[]} */
   const tasks = [];
@@ -75,19 +76,20 @@ const chain = (defer) => (count) =>
 /** @type {Record<string, Workload>} */
 export const workloads = {
   next_tick_burst: burst(nextTick),
-  next_tick_mixed: (count) => mixedBurst(count, (id) => id % 4),
+  // Both counts are powers of two, and a division would be charged to the runtime.
+  next_tick_mixed: (count) => mixedBurst(count, (id) => id & (TYPES_IN_TURN - 1)),
   next_tick_random(count) {
-    const kinds = randomNumbers(0x10000, kindsOfTask.length);
-    let draw = 0;
-    return mixedBurst(count, () => kinds[(draw = (draw + 1) & 0xffff)]);
+    const kinds = randomNumbers(RANDOM_TYPE_DRAWS, TYPES_AT_RANDOM);
+    let draw = -1;
+    return mixedBurst(count, () => kinds[(draw = (draw + 1) & (RANDOM_TYPE_DRAWS - 1))]);
   },
   next_tick_chain: chain(nextTick),
   microtask_burst: burst(microtask),
   microtask_chain: chain(microtask),
   immediate_burst: burst(immediate),
   immediate_chain: chain(immediate),
-  message_burst: (count) => burst(messageLane())(count),
-  message_chain: (count) => chain(messageLane())(count),
+  message_burst: (count) => burst(messagePoster())(count),
+  message_chain: (count) => chain(messagePoster())(count),
   immediate_clear(count) {
     const handles = new Array(count);
     /** @type {Batch} */

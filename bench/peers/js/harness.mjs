@@ -8,8 +8,6 @@
 export const inBrowser = "document" in globalThis;
 const WARM_UP_MS = Number((inBrowser ? undefined : process.argv[3]) ?? 40);
 const MEASURE_MS = 20;
-export const LONG_DELAY_MS = 600_000;
-export const DELAY_SPREAD_MS = 29_000;
 
 // As in C++: tasks report 0, 1, 2, ..., and anything else fails the row.
 let expected = 0;
@@ -72,7 +70,7 @@ export async function time(ops, batch, notes = ops) {
   return repeat(batch, ops, notes, MEASURE_MS);
 }
 
-/** The same numbers as workloads/inputs.cpp draws. @param {number} seed */
+/** The same numbers as workloads/harness/inputs.cpp draws. @param {number} seed */
 const generator = (seed) => () => (seed = (seed * 48271) % 2147483647);
 
 /** @param {number} count @param {number} limit */

@@ -1,6 +1,14 @@
 // How long a callback waits, and how late timers are.
+import {
+  BUSY_MICROTASKS_PER_TURN,
+  BUSY_TASK_WORK_MS,
+  CLAMP_LEVELS_SHOWN,
+  LATENCY_SAMPLES,
+  LATENESS_ROUNDS,
+  SHORT_DELAY_MS,
+} from "./constants.mjs";
 import { inBrowser, note, noteNext, noted, repeat } from "./harness.mjs";
-import { immediate, messageLane, nextTick, then } from "./deferral.mjs";
+import { immediate, messagePoster, nextTick, then } from "./deferral.mjs";
 
 /** @import { Batch, Defer, Figures, Workload } from "./harness.mjs" */
 
@@ -43,31 +51,31 @@ const timedChain = (defer, waits) => (done) => {
 
 /** @param {Defer} defer @returns {Workload} */
 const latency = (defer) => async () => {
-  const waits = new Float64Array(20_000);
+  const waits = new Float64Array(LATENCY_SAMPLES);
   await repeat(timedChain(defer, waits), waits.length);
   const figures = await repeat(timedChain(defer, waits.fill(0)), waits.length);
   return { ...figures, ...percentiles(waits) };
 };
 
 function workForAMicrosecond() {
-  for (const end = performance.now() + 0.001; performance.now() < end;);
+  for (const end = performance.now() + BUSY_TASK_WORK_MS; performance.now() < end;);
 }
 
 /** @param {() => void} [eachTurn] what keeps the loop busy @returns {Workload} */
 const lateness = (eachTurn) => async (timers) => {
-  const late = new Float64Array(100 * timers);
+  const late = new Float64Array(LATENESS_ROUNDS * timers);
   const figures = await repeat((done) => {
     /** @param {number} roundsLeft */
     const set = (roundsLeft) => {
-      const due = performance.now() + 1;
+      const due = performance.now() + SHORT_DELAY_MS;
       setTimeout(() => {
         late[noted()] = performance.now() - due;
         noteNext();
         if (roundsLeft > 1) set(roundsLeft - 1);
         else if (noted() === late.length) done();
-      }, 1);
+      }, SHORT_DELAY_MS);
     };
-    for (let timer = 0; timer < timers; ++timer) set(late.length / timers);
+    for (let timer = 0; timer < timers; ++timer) set(LATENESS_ROUNDS);
     if (!eachTurn) return;
     setImmediate(function busy() {
       eachTurn();
@@ -85,15 +93,14 @@ workloads.immediate_latency = latency(immediate);
 workloads.timer_lateness = lateness();
 workloads.timer_lateness_immediates = lateness(workForAMicrosecond);
 workloads.timer_lateness_microtasks = lateness(() => {
-  for (let task = 0; task < 100; ++task) queueMicrotask(workForAMicrosecond);
+  for (let task = 0; task < BUSY_MICROTASKS_PER_TURN; ++task) queueMicrotask(workForAMicrosecond);
 });
 workloads.timer_clamp = async (length) => {
-  const LEVELS_SHOWN = 10;
   const waits = new Float64Array(length);
   const timers = timedChain((task) => setTimeout(task, 0), waits);
   // Each chain starts from a task that is no timer, at nesting level 0. A page's clock moves in
   // steps of 0.1 ms, so it takes several chains to see below that.
-  const fresh = inBrowser ? messageLane() : immediate;
+  const fresh = inBrowser ? messagePoster() : immediate;
   const figures = await repeat(
     (done) => fresh(() => timers(done)),
     length,
@@ -101,8 +108,9 @@ workloads.timer_clamp = async (length) => {
     inBrowser ? 400 : 60,
   );
   const meanNs = Array.from(waits, (ms) => (ms * 1e6) / figures.iterations);
-  const levels = meanNs.slice(0, LEVELS_SHOWN).map((ns, index) => [`level_${index + 1}_ns`, ns]);
-  const settledNs = meanNs.slice(LEVELS_SHOWN).reduce((sum, ns) => sum + ns);
-  const timers_per_s = (1e9 * (length - LEVELS_SHOWN)) / settledNs;
+  const shownNs = meanNs.slice(0, CLAMP_LEVELS_SHOWN);
+  const levels = shownNs.map((ns, index) => [`level_${index + 1}_ns`, ns]);
+  const settledNs = meanNs.slice(CLAMP_LEVELS_SHOWN).reduce((sum, ns) => sum + ns);
+  const timers_per_s = (1e9 * (length - CLAMP_LEVELS_SHOWN)) / settledNs;
   return { ...figures, ...Object.fromEntries(levels), timers_per_s };
 };

@@ -1,5 +1,6 @@
 // Resident memory while work is pending, and after it.
-import { LONG_DELAY_MS, repeat } from "./harness.mjs";
+import { IDLE_AFTER_BURST_MS, LONG_DELAY_MS } from "./constants.mjs";
+import { repeat } from "./harness.mjs";
 import { fill, kindsOfTask, nextTick } from "./deferral.mjs";
 import { thenChain } from "./promises.mjs";
 
@@ -41,7 +42,7 @@ workloads.memory_timer = pending((count, done) => {
 workloads.memory_kept = async (count) => {
   const growth = memoryGrowth();
   const figures = await repeat(
-    (done) => fill(nextTick, count, () => setTimeout(done, 3000)),
+    (done) => fill(nextTick, count, () => setTimeout(done, IDLE_AFTER_BURST_MS)),
     count,
   );
   return { ...figures, kept_bytes: growth() };

@@ -1,4 +1,5 @@
 // Throughput of promises and async functions.
+import { INTERLEAVED_COROUTINES } from "./constants.mjs";
 import { mustNotRun, note, time } from "./harness.mjs";
 import { kindsOfTask } from "./deferral.mjs";
 
@@ -18,13 +19,6 @@ export function thenChain(count) {
   return last;
 }
 
-/** @param {number} count */
-function resolvedPromises(count) {
-  const promises = new Array(count);
-  for (let id = 0; id < count; ++id) promises[id] = Promise.resolve(id);
-  return /** @type {Promise<number>[]} */ (promises);
-}
-
 /** Calls `make` for each id, and ends with the last promise made.
  * @param {number} count @param {(id: number) => Promise<unknown>} make @param {() => void} done */
 function fanOut(count, make, done) {
@@ -42,8 +36,10 @@ async function awaitInALoop(first, stride, end) {
 }
 
 /** @param {(count: number) => Promise<unknown>} start @param {number} [notes] @returns {Workload} */
-const settling = (start, notes) => (count) => time(count, (done) => start(count).then(done), notes);
+export const settling = (start, notes) => (count) =>
+  time(count, (done) => start(count).then(done), notes);
 
+const firstIds = [...Array(INTERLEAVED_COROUTINES).keys()];
 const inner = async (/** @type {number} */ id) => id;
 const middle = async (/** @type {number} */ id) => await inner(id);
 
@@ -52,21 +48,11 @@ workloads.then_fanout = (count) =>
   time(count, (done) => fanOut(count, (id) => Promise.resolve(id).then(note), done));
 workloads.await = settling((count) => awaitInALoop(0, 1, count));
 workloads.await_interleaved = settling((count) =>
-  Promise.all([0, 1, 2, 3].map((first) => awaitInALoop(first, 4, count))),
+  Promise.all(firstIds.map((first) => awaitInALoop(first, INTERLEAVED_COROUTINES, count))),
 );
 workloads.await_nested = settling(async (count) => {
   for (let id = 0; id < count; ++id) note(await middle(id));
 });
-workloads.promise_all = settling(async (count) => {
-  for (const id of await Promise.all(resolvedPromises(count))) note(id);
-});
-workloads.promise_all_settled = settling(async (count) => {
-  for (const outcome of await Promise.allSettled(resolvedPromises(count))) {
-    if (outcome.status === "fulfilled") note(outcome.value);
-  }
-});
-workloads.promise_race = settling((count) => Promise.race(resolvedPromises(count)).then(note), 1);
-workloads.promise_any = settling((count) => Promise.any(resolvedPromises(count)).then(note), 1);
 workloads.promise_reject = (count) => {
   const error = new Error("rejected on purpose");
   const make = (/** @type {number} */ id) =>

@@ -1,14 +1,14 @@
 // Throughput of setting, firing, clearing and refreshing timers.
 import {
   DELAY_SPREAD_MS,
+  FEW_DELAYS,
+  INTERVAL_CALLS,
   LONG_DELAY_MS,
-  mustNotRun,
-  noteNext,
-  randomNumbers,
-  randomOrder,
-  time,
-  turn,
-} from "./harness.mjs";
+  REPLACEMENTS_PER_TURN,
+  SHORT_DELAY_MS,
+  SHORTEST_CANCELLED_DELAY_MS,
+} from "./constants.mjs";
+import { mustNotRun, noteNext, randomNumbers, randomOrder, time, turn } from "./harness.mjs";
 import { burst } from "./deferral.mjs";
 
 /** @import { Batch, Workload } from "./harness.mjs" */
@@ -41,17 +41,17 @@ const timerDelays = (delays) => (count) => {
 };
 
 workloads.timer_one_delay = timerDelays(1);
-workloads.timer_few_delays = timerDelays(8);
+workloads.timer_few_delays = timerDelays(FEW_DELAYS);
 workloads.timer_distinct_delays = timerDelays(0);
 workloads.timer_fire = async (count) => ({
-  ...(await burst((task) => setTimeout(task, 1))(count)),
+  ...(await burst((task) => setTimeout(task, SHORT_DELAY_MS))(count)),
   cpu_timed: 1,
 });
 workloads.timer_cancel = (count) => {
   const extra = randomNumbers(count, DELAY_SPREAD_MS);
   return setAndClear(
     count,
-    (number) => 1000 + extra[number],
+    (number) => SHORTEST_CANCELLED_DELAY_MS + extra[number],
     () => {},
   );
 };
@@ -60,7 +60,7 @@ workloads.timer_churn = (count) => {
   const delayOf = (/** @type {number} */ number) => LONG_DELAY_MS + extra[number];
   return setAndClear(count, delayOf, async (timers, order) => {
     for (let place = 0; place < count; ++place) {
-      if (place % 100 === 0) await turn();
+      if (place % REPLACEMENTS_PER_TURN === 0) await turn();
       clearTimeout(timers[order[place]]);
       timers[order[place]] = setTimeout(mustNotRun, delayOf(place));
     }
@@ -77,18 +77,17 @@ workloads.timer_refresh = (count) => {
   return time(count, batch, 0);
 };
 workloads.timer_interval = async (count) => {
-  const CALLS = 4;
   // Runtimes differ in how late intervals interleave, so the calls are only counted.
-  const figures = await time(CALLS * count, (done) => {
+  const figures = await time(INTERVAL_CALLS * count, (done) => {
     let running = count;
     for (let number = 0; number < count; ++number) {
       let calls = 0;
       const interval = setInterval(() => {
         noteNext();
-        if (++calls < CALLS) return;
+        if (++calls < INTERVAL_CALLS) return;
         clearInterval(interval);
         if (--running === 0) done();
-      }, 1);
+      }, SHORT_DELAY_MS);
     }
   });
   return { ...figures, cpu_timed: 1 };

@@ -4,10 +4,14 @@
 #include "workloads/suite.hpp"
 #include "workloads/tick/subjects.hpp"
 
-void tickbench::add_default_loop() {
+namespace tickbench {
+
+void add_default_loop() {
   using Default = LoopSubject<tick::NodeLoop<>>;
   add_context("poll_backend", std::string(tick::NodeLoop<>().poll_backend()));
-  add_subject<Default>("tick.node.ring");
-  add_row("memory_kept", "tick.node.ring", memory_kept<Default>);
-  add_row("timer_clamp", "tick.delay.node", TimerClamp<Default>::measure);
+  add_if<Default>("tick.node.ring",
+                  [](const Descriptor& workload) { return workload.api != Api::delay; });
+  add_api<Default, Api::delay>("tick.delay.node");
 }
+
+}  // namespace tickbench

@@ -1,13 +1,18 @@
+#include "workloads/suite.hpp"
 #include "workloads/tick/subjects.hpp"
-#include "workloads/trial.hpp"
 
 int main(int argc, char** argv) {
   using namespace tickbench;
   add_default_loop();
-  add_node_loops();
-  add_legacy_loops();
-  add_browser_loops();
-  add_variants();
-  add_queues();
+  add_other_loops();
+  add_queues_in_loops();
+  add_inboxes();
+  add_options();
+  add_bare_queues();
+#if !TICK_HAS_MOODYCAMEL
+  const auto skip = [](Trial&) { Trial::skip("install libconcurrentqueue-dev and build again"); };
+  add_row(workloads::NextTickBurst::about, "tick.node.lockfree", skip);
+  add_row(workloads::Post::about, "tick.inbox.moodycamel", skip);
+#endif
   return run_benchmarks(argc, argv);
 }

@@ -1,28 +1,22 @@
-// The rows of tickbench-tick, in several files so that they compile side by side.
+// The rows of tickbench-tick, in several files so that they compile side by side. Each row names
+// the choice that it measures, so a workload runs on no subject that would repeat another's code.
 #pragma once
 
 #include <string>
-
-#include <tick/deque_queue.hpp>
-#include <tick/intrusive_queue.hpp>
-#include <tick/lock_free_queue.hpp>
-#include <tick/ring_queue.hpp>
+#include <string_view>
 
 namespace tickbench {
 
-/// Calls add.operator()<Queue>(name) for each queue, with `prefix` before the queue's name.
-void for_each_queue(const std::string& prefix, auto add) {
-  add.template operator()<tick::RingQueue>(prefix + "ring");
-  add.template operator()<tick::IntrusiveQueue>(prefix + "intrusive");
-  add.template operator()<tick::LockFreeQueue>(prefix + "lockfree");
-  add.template operator()<tick::DequeQueue>(prefix + "deque");
+/// Such as `tick.node.ring`.
+inline std::string subject_name(std::string_view family, std::string_view choice) {
+  return std::string("tick.").append(family).append(".").append(choice);
 }
 
-void add_queues();
 void add_default_loop();
-void add_node_loops();
-void add_legacy_loops();
-void add_browser_loops();
-void add_variants();
+void add_other_loops();
+void add_queues_in_loops();
+void add_bare_queues();
+void add_inboxes();
+void add_options();
 
 }  // namespace tickbench

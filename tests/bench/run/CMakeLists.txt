@@ -1,6 +1,5 @@
-add_executable(run_test process_test.cpp sampling_test.cpp workloads_test.cpp)
-target_link_libraries(run_test PRIVATE tickbench_run tick::bench
-                                       GTest::gtest_main)
+add_executable(run_test process_test.cpp sampling_test.cpp)
+target_link_libraries(run_test PRIVATE tickbench_run GTest::gtest_main)
 target_compile_options(run_test PRIVATE -O0)
 gtest_discover_tests(run_test TEST_PREFIX run. DISCOVERY_MODE PRE_TEST)
 

@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "workloads/deferral.hpp"
+#include "workloads/suite.hpp"
 
 namespace {
 
@@ -31,7 +31,7 @@ struct Scheduler {
 template <Fault Kind>
 void add(const char* name) {
   using namespace tickbench;
-  add_row("next_tick_burst", name, burst<NextTick, Scheduler<Kind>>);
+  add_workloads<Scheduler<Kind>, workloads::NextTickBurst>(name);
 }
 
 }  // namespace

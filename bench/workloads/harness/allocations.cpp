@@ -1,5 +1,5 @@
 // Counts allocations by standing in front of glibc's allocator.
-#include "workloads/allocations.hpp"
+#include "workloads/harness/allocations.hpp"
 
 #include <cstddef>
 

@@ -53,7 +53,7 @@ using SequenceCheckUnless = std::conditional_t<Unordered, TallyCheck, SequenceCh
 
 /// The plain task: 16 bytes of captures, and nothing to do but report.
 template <class Check = SequenceCheck>
-struct Step {
+struct NumberedTask {
   Check* check;
   std::uint64_t id;
   void operator()() const { check->note(id); }

@@ -1,4 +1,4 @@
-#include "workloads/trial.hpp"
+#include "workloads/harness/trial.hpp"
 
 #include <benchmark/benchmark.h>
 
@@ -6,17 +6,18 @@
 #include <cstdlib>
 #include <optional>
 #include <stdexcept>
+#include <utility>
 #include <vector>
 
-#include "workloads/allocations.hpp"
-#include "workloads/catalog.hpp"
-#include "workloads/machine.hpp"
+#include "workloads/harness/allocations.hpp"
+#include "workloads/harness/clocks.hpp"
+#include "workloads/harness/rows.hpp"
 
 namespace tickbench {
 namespace {
 
 struct Row {
-  std::string workload;
+  Descriptor workload;
   std::string subject;
   void (*body)(Trial&);
 };
@@ -38,25 +39,25 @@ std::uint64_t run_checked(const Trial::Batch& batch) {
 // A subject that allocates is not warm after one batch: it may give its first or second burst's
 // memory back, or take several small batches to go once round its buffers.
 void warm_up(const Trial::Batch& batch) {
-  constexpr std::int64_t kShortestNs = 200'000;
-  constexpr std::int64_t kLongestNs = 20'000'000;
-  constexpr int kFurtherBatches = 3;
+  constexpr std::int64_t shortest_ns = 200'000;
+  constexpr std::int64_t longest_ns = 20'000'000;
+  constexpr int further_batches = 3;
   if (run_checked(batch) == 0) return;
   const std::int64_t start = now_ns();
-  for (int done = 0; now_ns() - start < (done < kFurtherBatches ? kLongestNs : kShortestNs);
+  for (int done = 0; now_ns() - start < (done < further_batches ? longest_ns : shortest_ns);
        ++done) {
     run_checked(batch);
   }
 }
 
 Scale scale_from_environment() {
-  const char* name = std::getenv(kScaleVariable);
+  const char* name = std::getenv(scale_variable);
   if (name == nullptr) return Scale::normal;
-  const auto* found = std::ranges::find(kScaleNames, name);
-  if (found == kScaleNames.end()) {
-    throw std::invalid_argument(std::string(kScaleVariable) + " must be quick, normal or wide");
+  const auto* found = std::ranges::find(scale_names, name);
+  if (found == scale_names.end()) {
+    throw std::invalid_argument(std::string(scale_variable) + " must be quick, normal or wide");
   }
-  return static_cast<Scale>(found - kScaleNames.begin());
+  return static_cast<Scale>(found - scale_names.begin());
 }
 
 void register_size(const Row& row, std::uint32_t size) {
@@ -68,11 +69,11 @@ void register_size(const Row& row, std::uint32_t size) {
       if (!failure) body(trial);
     } catch (const std::exception& error) {
       failure = error.what();
-      any_row_failed |= !failure->starts_with(kSkippedPrefix);
+      any_row_failed |= !failure->starts_with(skipped_prefix);
     }
     if (failure) state.SkipWithError(failure->c_str());
   };
-  benchmark::RegisterBenchmark(row_name(row.workload, row.subject, size).c_str(), run);
+  benchmark::RegisterBenchmark(row_name(row.workload.name, row.subject, size).c_str(), run);
 }
 
 void register_rows() {
@@ -81,10 +82,7 @@ void register_rows() {
     if (row.subject.empty() || row.subject.find_first_of("/\n") != std::string::npos) {
       throw std::invalid_argument("a subject needs a one-line name with no '/': " + row.subject);
     }
-    const CatalogEntry* listed = find_workload(row.workload);
-    const CatalogEntry own{row.workload, Sizes::few_batches, kNoRival};
-    const CatalogEntry& workload = listed == kWorkloads.end() ? own : *listed;
-    for (const auto size : sizes_of(workload, row.subject, scale)) register_size(row, size);
+    for (const auto size : sizes_of(row.workload, row.subject, scale)) register_size(row, size);
   }
 }
 
@@ -113,15 +111,19 @@ void Trial::label(std::string_view text) {
 }
 
 void Trial::weaker(std::string_view reason) {
-  if (!reason.empty()) label(std::string("weaker: ").append(reason));
+  if (reason.empty()) return;
+  // The report looks for it at the start of the label.
+  const std::string others = std::exchange(label_, {});
+  label(std::string("weaker: ").append(reason));
+  if (!others.empty()) label(others);
 }
 
 void Trial::skip(const std::string& reason) {
-  throw std::runtime_error(std::string(kSkippedPrefix) + reason);
+  throw std::runtime_error(std::string(skipped_prefix) + reason);
 }
 
-void add_row(std::string_view workload, std::string_view subject, void (*body)(Trial&)) {
-  rows().push_back({std::string(workload), std::string(subject), body});
+void add_row(const Descriptor& workload, std::string_view subject, void (*body)(Trial&)) {
+  rows().push_back({workload, std::string(subject), body});
 }
 
 void add_context(const std::string& key, const std::string& value) {
@@ -129,18 +131,18 @@ void add_context(const std::string& key, const std::string& value) {
 }
 
 int run_benchmarks(int argc, char** argv) {
-  constexpr int kBadUsage = 2;
+  constexpr int bad_usage = 2;
   benchmark::Initialize(&argc, argv);
-  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return kBadUsage;
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return bad_usage;
   try {
     register_rows();
   } catch (const std::invalid_argument& error) {
     std::fprintf(stderr, "%s: %s\n", argv[0], error.what());
-    return kBadUsage;
+    return bad_usage;
   }
   const std::size_t matched = benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
-  if (matched == 0) return kBadUsage;
+  if (matched == 0) return bad_usage;
   return any_row_failed ? 1 : 0;
 }
 

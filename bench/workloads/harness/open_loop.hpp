@@ -4,10 +4,10 @@
 #include <atomic>
 #include <cstdint>
 
-#include "workloads/checks.hpp"
-#include "workloads/histogram.hpp"
-#include "workloads/machine.hpp"
-#include "workloads/trial.hpp"
+#include "workloads/harness/checks.hpp"
+#include "workloads/harness/clocks.hpp"
+#include "workloads/harness/histogram.hpp"
+#include "workloads/harness/trial.hpp"
 
 namespace tickbench {
 
@@ -51,7 +51,7 @@ class OpenLoop {
   }
 
  private:
-  static constexpr std::size_t kCacheLine = 64;
+  static constexpr std::size_t cache_line = 64;
 
   std::int64_t offset_ns(std::uint64_t id) const {
     return static_cast<std::int64_t>(static_cast<double>(id) * gap_ns_);
@@ -61,7 +61,7 @@ class OpenLoop {
   double gap_ns_;
   std::atomic<std::int64_t> start_{0};   // The sender writes it before its first message.
   std::int64_t worst_lag_ = 0;           // The sender's, until it is joined.
-  alignas(kCacheLine) Histogram waits_;  // The loop's, as is the check.
+  alignas(cache_line) Histogram waits_;  // The loop's, as is the check.
   SequenceCheck check_;
 };
 

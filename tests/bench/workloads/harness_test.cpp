@@ -6,11 +6,11 @@
 #include <random>
 #include <vector>
 
-#include "workloads/allocations.hpp"
-#include "workloads/checks.hpp"
-#include "workloads/histogram.hpp"
-#include "workloads/inputs.hpp"
-#include "workloads/machine.hpp"
+#include "workloads/harness/allocations.hpp"
+#include "workloads/harness/checks.hpp"
+#include "workloads/harness/histogram.hpp"
+#include "workloads/harness/inputs.hpp"
+#include "workloads/harness/memory_growth.hpp"
 
 namespace tickbench {
 namespace {
@@ -73,12 +73,12 @@ TEST(Inputs, RandomOrderIsAShuffledPermutation) {
 
 TEST(Memory, AllocationsAndGrowthAreSeen) {
   if (!counts_allocations()) GTEST_SKIP() << "the sanitizer owns the heap";
-  constexpr std::size_t kBytes = 64 << 20;
+  constexpr std::size_t bytes = 64 << 20;
   const MemoryGrowth growth;
   const std::uint64_t before = thread_allocations;
-  const std::vector<char> block(kBytes, 1);
+  const std::vector<char> block(bytes, 1);
   EXPECT_EQ(thread_allocations - before, 1U);
-  EXPECT_NEAR(growth.bytes(), kBytes, kBytes / 10.0);
+  EXPECT_NEAR(growth.bytes(), bytes, bytes / 10.0);
 }
 
 }  // namespace

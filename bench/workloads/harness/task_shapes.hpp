@@ -10,15 +10,16 @@
 #include <utility>
 #include <vector>
 
-#include "workloads/checks.hpp"
-#include "workloads/inputs.hpp"
+#include "workloads/harness/checks.hpp"
+#include "workloads/harness/inputs.hpp"
+#include "workloads/harness/shared_constants.hpp"
 
-namespace tickbench {
+namespace tickbench::workloads {
 
 /// Closures of one type, each made by Task::make(check, id).
 template <class Task>
 struct OneType : SequenceCheck {
-  static constexpr std::size_t kBytes = sizeof(Task);
+  static constexpr std::size_t task_bytes = sizeof(Task);
 
   void fill(auto defer, std::uint32_t count) {
     for (std::uint32_t place = 0; place < count; ++place) {
@@ -29,11 +30,11 @@ struct OneType : SequenceCheck {
 
 /// Each Kind does different arithmetic, or the compiler would merge their code into one.
 template <std::size_t Kind, bool OutOfLine = false>
-struct KindOfStep {
+struct KindOfTask {
   SequenceCheck* check;
   std::uint64_t shifted_id;
 
-  static KindOfStep make(SequenceCheck* check, std::uint64_t id) { return {check, id + Kind}; }
+  static KindOfTask make(SequenceCheck* check, std::uint64_t id) { return {check, id + Kind}; }
   void operator()() const {
     if constexpr (OutOfLine) {
       note_out_of_line(*check, shifted_id - Kind);
@@ -43,11 +44,11 @@ struct KindOfStep {
   }
 };
 
-using PlainTasks = OneType<KindOfStep<0>>;
+using PlainTasks = OneType<KindOfTask<0>>;
 
 template <std::size_t Kinds, bool OutOfLine = false>
 struct TypesInTurn : SequenceCheck {
-  static constexpr std::size_t kBytes = PlainTasks::kBytes;
+  static constexpr std::size_t task_bytes = PlainTasks::task_bytes;
 
   void fill(auto defer, std::uint32_t count) {
     for (std::uint32_t place = 0; place < count; place += Kinds) {
@@ -61,7 +62,7 @@ struct TypesInTurn : SequenceCheck {
                    std::index_sequence<Kind...>) {
     ((first + Kind < count
           ? defer(first + Kind,
-                  [this](auto id) { return KindOfStep<Kind, OutOfLine>::make(this, id); })
+                  [this](auto id) { return KindOfTask<Kind, OutOfLine>::make(this, id); })
           : void()),
      ...);
   }
@@ -70,7 +71,7 @@ struct TypesInTurn : SequenceCheck {
 template <std::size_t Kinds>
 class TypesAtRandom : public SequenceCheck {
  public:
-  static constexpr std::size_t kBytes = PlainTasks::kBytes;
+  static constexpr std::size_t task_bytes = PlainTasks::task_bytes;
 
   void fill(auto defer, std::uint32_t count) {
     std::uint16_t draw = next_draw_;
@@ -84,19 +85,20 @@ class TypesAtRandom : public SequenceCheck {
   template <std::size_t... Kind>
   void one_of_kind(auto defer, std::uint32_t place, std::uint32_t kind,
                    std::index_sequence<Kind...>) {
-    ((kind == Kind ? defer(place, [this](auto id) { return KindOfStep<Kind>::make(this, id); })
+    ((kind == Kind ? defer(place, [this](auto id) { return KindOfTask<Kind>::make(this, id); })
                    : void()),
      ...);
   }
 
   // Each batch goes on where the last stopped: a branch predictor would learn a short one by heart.
-  std::vector<std::uint32_t> kinds_ = random_numbers(std::size_t{UINT16_MAX} + 1, Kinds);
+  std::vector<std::uint32_t> kinds_ = random_numbers(random_type_draws, Kinds);
   std::uint16_t next_draw_ = 0;
+  static_assert(random_type_draws == UINT16_MAX + 1, "the draw wraps round by overflow");
 };
 
 /// Tasks without captures are all alike and have no order, so they are counted.
 struct EmptyTasks {
-  static constexpr std::size_t kBytes = 1;
+  static constexpr std::size_t task_bytes = 1;
   static inline std::uint64_t ran = 0;
 
   struct Task {
@@ -110,25 +112,26 @@ struct EmptyTasks {
 
 /// Captures, besides the usual two words, a copy of something that already exists.
 template <std::size_t Bytes>
-struct LargeStep {
-  using Payload = std::array<std::uint64_t, (Bytes - PlainTasks::kBytes) / sizeof(std::uint64_t)>;
+struct LargeTask {
+  using Payload =
+      std::array<std::uint64_t, (Bytes - PlainTasks::task_bytes) / sizeof(std::uint64_t)>;
   static inline Payload zeros{};
 
   SequenceCheck* check;
   std::uint64_t id;
   Payload payload;
 
-  static LargeStep make(SequenceCheck* check, std::uint64_t id) { return {check, id, zeros}; }
+  static LargeTask make(SequenceCheck* check, std::uint64_t id) { return {check, id, zeros}; }
   void operator()() const { check->note(id + payload.back()); }
 };
 
 /// Owns a string short enough to need no allocation, which would hide the scheduler.
-struct StringStep {
+struct StringTask {
   SequenceCheck* check;
   std::uint64_t shifted_id;
   std::string text;
 
-  static StringStep make(SequenceCheck* check, std::uint64_t id) { return {check, id + 4, "tick"}; }
+  static StringTask make(SequenceCheck* check, std::uint64_t id) { return {check, id + 4, "tick"}; }
   void operator()() const { check->note(shifted_id - text.size()); }
 };
 
@@ -141,7 +144,7 @@ class SharingTasks {
   };
 
  public:
-  static constexpr std::size_t kBytes = sizeof(Task);
+  static constexpr std::size_t task_bytes = sizeof(Task);
 
   void fill(auto defer, std::uint32_t count) {
     for (std::uint32_t place = 0; place < count; ++place) {
@@ -154,4 +157,4 @@ class SharingTasks {
   std::shared_ptr<SequenceCheck> check_ = std::make_shared<SequenceCheck>();
 };
 
-}  // namespace tickbench
+}  // namespace tickbench::workloads

@@ -1,4 +1,4 @@
-#include "workloads/checks.hpp"
+#include "workloads/harness/checks.hpp"
 
 namespace tickbench {
 

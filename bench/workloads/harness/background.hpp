@@ -1,14 +1,14 @@
 // What keeps a loop busy while its latency is measured. Each goes on until `done` is set.
 #pragma once
 
-#include <chrono>
+#include <concepts>
+#include <cstdint>
 
-#include "workloads/machine.hpp"
+#include "workloads/harness/clocks.hpp"
+#include "workloads/harness/shared_constants.hpp"
 #include "workloads/subject.hpp"
 
-namespace tickbench {
-
-inline constexpr std::chrono::microseconds kTaskWork{1};
+namespace tickbench::workloads {
 
 struct Idle {
   static void start(Subject auto& /*subject*/, const bool& /*done*/) {}
@@ -19,7 +19,7 @@ struct BusyImmediates {
   template <Defers<Immediate> S>
   static void start(S& subject, const bool& done) {
     subject.set_immediate([&subject, &done] {
-      spin_for(kTaskWork);
+      spin_for(busy_task_work);
       if (!done) start(subject, done);
     });
   }
@@ -27,13 +27,13 @@ struct BusyImmediates {
 
 /// A hundred microtasks a turn, each of which works for 1 µs.
 struct BusyMicrotasks {
-  static constexpr int kPerTurn = 100;
-
   template <Defers<Immediate> S>
-  requires HasPromises<S>
+  requires Defers<S, Microtask>
   static void start(S& subject, const bool& done) {
     subject.set_immediate([&subject, &done] {
-      for (int i = 0; i < kPerTurn; ++i) subject.queue_microtask([] { spin_for(kTaskWork); });
+      for (std::uint32_t task = 0; task < busy_microtasks_per_turn; ++task) {
+        subject.queue_microtask([] { spin_for(busy_task_work); });
+      }
       if (!done) start(subject, done);
     });
   }
@@ -59,9 +59,11 @@ concept BackgroundFor = requires(S subject, bool done) {
 };
 
 /// The callbacks of a background that can be alive at once, and their size.
-template <Subject S>
+template <class Background, Subject S>
 void reserve_background(S& subject) {
-  reserve_tasks(subject, 2, 2 * sizeof(void*));
+  constexpr std::uint32_t microtasks =
+      std::same_as<Background, BusyMicrotasks> ? busy_microtasks_per_turn : 0;
+  reserve_tasks(subject, 2 + microtasks, 2 * sizeof(void*));
 }
 
-}  // namespace tickbench
+}  // namespace tickbench::workloads

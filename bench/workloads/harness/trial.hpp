@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "workloads/harness/descriptor.hpp"
+
 namespace benchmark {
 class State;
 }
@@ -29,7 +31,7 @@ class Trial {
 
   void counter(const std::string& name, double value);
   void label(std::string_view text);
-  /// Marks the row as promising less than ours, unless `reason` is empty. Call it before label().
+  /// Marks the row as guaranteeing less than ours, unless `reason` is empty.
   void weaker(std::string_view reason);
   /// For a workload that sleeps, so that its real time says little.
   void judge_by_cpu_time() { counter("cpu_timed", 1); }
@@ -41,8 +43,8 @@ class Trial {
   std::string label_;
 };
 
-/// Registers `workload/subject/size` for each size that the catalog gives the workload.
-void add_row(std::string_view workload, std::string_view subject, void (*body)(Trial&));
+/// Registers `workload/subject/size` for each of the workload's sizes.
+void add_row(const Descriptor& workload, std::string_view subject, void (*body)(Trial&));
 
 /// Saves a fact, such as a version, in the context of the results.
 void add_context(const std::string& key, const std::string& value);

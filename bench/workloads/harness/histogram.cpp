@@ -1,32 +1,33 @@
-#include "workloads/histogram.hpp"
+#include "workloads/harness/histogram.hpp"
 
 #include <cmath>
 #include <numeric>
 #include <utility>
 
-#include "workloads/machine.hpp"
-#include "workloads/trial.hpp"
+#include "workloads/harness/clocks.hpp"
+#include "workloads/harness/trial.hpp"
 
 namespace tickbench {
 
 double Histogram::middle_of(std::size_t bucket) {
-  const std::size_t shift = std::max<std::size_t>(bucket / kPerOctave, 1) - 1;
-  const std::uint64_t lowest = (bucket - shift * kPerOctave) << shift;
+  const std::size_t shift = std::max<std::size_t>(bucket / per_octave, 1) - 1;
+  const std::uint64_t lowest = (bucket - shift * per_octave) << shift;
   return static_cast<double>(lowest) + static_cast<double>((std::uint64_t{1} << shift) - 1) / 2;
 }
 
 std::optional<double> Histogram::percentile(double percent) const {
-  constexpr std::uint64_t kFewestAbove = 10;
+  constexpr std::uint64_t fewest_above = 10;
   const std::uint64_t rank = std::llround(static_cast<double>(samples_) * percent / 100);
-  if (samples_ - rank < kFewestAbove) return std::nullopt;
+  if (samples_ - rank < fewest_above) return std::nullopt;
   std::size_t index = 0;
   for (std::uint64_t seen = counts_[0]; seen < rank;) seen += counts_[++index];
-  const double value = index < kZero ? -middle_of(kZero - index) : middle_of(index - kZero);
+  const double value =
+      index < zero_bucket ? -middle_of(zero_bucket - index) : middle_of(index - zero_bucket);
   return std::clamp(value, static_cast<double>(min_), static_cast<double>(max_));
 }
 
 std::uint64_t Histogram::negative_samples() const {
-  return std::accumulate(counts_.begin(), counts_.begin() + kZero, std::uint64_t{0});
+  return std::accumulate(counts_.begin(), counts_.begin() + zero_bucket, std::uint64_t{0});
 }
 
 void Histogram::report(Trial& trial) const {

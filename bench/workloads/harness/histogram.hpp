@@ -15,7 +15,7 @@ class Trial;
 class Histogram {
  public:
   void record(std::int64_t value) {
-    ++counts_[value < 0 ? kZero - bucket(-value) : kZero + bucket(value)];
+    ++counts_[value < 0 ? zero_bucket - bucket(-value) : zero_bucket + bucket(value)];
     ++samples_;
     min_ = std::min(min_, value);
     max_ = std::max(max_, value);
@@ -29,17 +29,17 @@ class Histogram {
   void report(Trial& trial) const;
 
  private:
-  static constexpr int kExactBits = 7;
-  static constexpr std::size_t kPerOctave = std::size_t{1} << (kExactBits - 1);
-  static constexpr std::size_t kZero = 64 * kPerOctave;
+  static constexpr int exact_bits = 7;
+  static constexpr std::size_t per_octave = std::size_t{1} << (exact_bits - 1);
+  static constexpr std::size_t zero_bucket = 64 * per_octave;
 
   static std::size_t bucket(std::uint64_t magnitude) {
-    const int shift = std::max(0, static_cast<int>(std::bit_width(magnitude)) - kExactBits);
-    return shift * kPerOctave + (magnitude >> shift);
+    const int shift = std::max(0, static_cast<int>(std::bit_width(magnitude)) - exact_bits);
+    return shift * per_octave + (magnitude >> shift);
   }
   static double middle_of(std::size_t bucket);
 
-  std::vector<std::uint64_t> counts_ = std::vector<std::uint64_t>(2 * kZero);
+  std::vector<std::uint64_t> counts_ = std::vector<std::uint64_t>(2 * zero_bucket);
   std::uint64_t samples_ = 0;
   std::int64_t min_ = INT64_MAX;
   std::int64_t max_ = INT64_MIN;

@@ -1,4 +1,4 @@
-#include "workloads/inputs.hpp"
+#include "workloads/harness/inputs.hpp"
 
 #include <numeric>
 #include <random>

@@ -1,0 +1,90 @@
+// Which rows there are, and what they say of themselves.
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import fs from "node:fs";
+import test from "node:test";
+import * as constants from "../../../bench/peers/js/constants.mjs";
+import { randomNumbers, randomOrder } from "../../../bench/peers/js/harness.mjs";
+
+const { OUR_SUBJECTS, ODD_SUBJECTS, PRINT_SHARED } = process.env;
+const options = { encoding: "utf8", env: { ...process.env, TICKBENCH_SIZES: "quick" } };
+
+/** Each row's name, as [workload, subject, size]. */
+const listed = (program) =>
+  execFileSync(program, ["--benchmark_list_tests"], options)
+    .trim()
+    .split("\n")
+    .map((name) => name.split("/"));
+const distinct = (rows, part) => [...new Set(rows.map((row) => row[part]))].sort();
+
+function measure(filter, launcher = []) {
+  const flags = [`--benchmark_filter=${filter}`, "--benchmark_format=json"];
+  const [program, ...rest] = [...launcher, ODD_SUBJECTS, ...flags, "--benchmark_min_time=0.001"];
+  const { status, stdout } = spawnSync(program, rest, options);
+  return { status, rows: JSON.parse(stdout).benchmarks };
+}
+
+test("C++ and JavaScript share their constants and random inputs", () => {
+  assert.deepEqual(JSON.parse(execFileSync(PRINT_SHARED, options)), {
+    constants: { ...constants },
+    numbers: [...randomNumbers(10_000, constants.DELAY_SPREAD_MS)],
+    order: [...randomOrder(10_000)],
+  });
+});
+
+test("add_subject leaves out only the workloads whose calls a subject lacks", () => {
+  const own = distinct(listed(ODD_SUBJECTS), 0);
+  assert.deepEqual(
+    distinct(listed(OUR_SUBJECTS), 0).filter((workload) => !own.includes(workload)),
+    ["input_latency_frames", "message_burst", "message_chain", "timer_lateness_frames"],
+  );
+});
+
+test("the manual has every workload", () => {
+  const manual = fs.readFileSync(new URL("../../../docs/benchmarks.md", import.meta.url), "utf8");
+  assert.deepEqual(
+    distinct(listed(OUR_SUBJECTS), 0).filter((workload) => !manual.includes(`\`${workload}\``)),
+    [],
+  );
+});
+
+test("a choice has rows only where a workload goes through it", () => {
+  const rows = listed(OUR_SUBJECTS);
+  assert.equal(new Set(rows.map(String)).size, rows.length);
+  for (const [subjects, workloads] of [
+    [/^tick\.(node|legacy|browser)\.(?!ring)/, /^(next_tick|microtask|immediate|message|memory)_/],
+    [/^tick\.inbox\./, /^(post|ping_pong)/],
+    [/^tick\.delay\./, /^timer_clamp$/],
+  ]) {
+    const found = distinct(
+      rows.filter(([, subject]) => subjects.test(subject)),
+      0,
+    );
+    assert.notDeepEqual(found, [], String(subjects));
+    for (const workload of found) assert.match(workload, workloads, String(subjects));
+  }
+});
+
+test("a timer of ours that fires early fails its row", () => {
+  const { status, rows } = measure("^timer_lateness/own.early/1$");
+  assert.equal(status, 1);
+  assert.match(rows[0].error_message, /^\d+ timers fired early$/);
+});
+
+test("another scheduler's early timers are counted", () => {
+  const { status, rows } = measure("^timer_lateness/own.admitted/1$");
+  assert.equal(status, 0);
+  assert.ok(rows[0].early > 0);
+});
+
+test("on one core, every row that starts a thread says so", () => {
+  const core = /Cpus_allowed_list:\s*(\d+)/.exec(fs.readFileSync("/proc/self/status", "utf8"))[1];
+  const filter = "^(post|ping_pong|input_latency|next_tick_latency)";
+  const { rows } = measure(filter, ["taskset", "-c", core]);
+  assert.equal(rows.length, 13);
+  for (const { name, label } of rows) {
+    const weaker = name.includes("admitted") ? "weaker: on purpose; " : "";
+    const expected = name.startsWith("next_tick") ? undefined : `${weaker}more threads than cores`;
+    assert.equal(label, expected, name);
+  }
+});
