@@ -8,7 +8,7 @@
 namespace tickbench::cli {
 
 inline void add_trace(CLI::App& app, int& exit_status) {
-  auto options = std::make_shared<TraceOptions>();
+  auto options = std::make_shared<tickbench::trace::TraceOptions>();
   CLI::App* trace =
       app.add_subcommand("trace", "Run a scenario on the virtual clock and print its log lines");
   trace->add_option("FILE", options->files, "A scenario (docs/scenarios.md); - is standard input")
@@ -36,7 +36,8 @@ inline void add_trace(CLI::App& app, int& exit_status) {
       "  tickbench trace --check --queue all tests/ordering/cases/*.json\n"
       "  echo '{\"main\": [{\"then\": [{\"log\": \"b\"}]}, {\"log\": \"a\"}]}' | tickbench trace "
       "-");
-  trace->callback([options, &exit_status] { exit_status = trace_command(*options); });
+  trace->callback(
+      [options, &exit_status] { exit_status = tickbench::trace::trace_command(*options); });
 }
 
 }  // namespace tickbench::cli

@@ -1,8 +1,6 @@
-include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
-
 add_library(tickbench_trace STATIC
   command.cpp hosts.cpp html_output.cpp interpreter.cpp javascript.cpp json_places.cpp listing.cpp
-  literals.cpp run.cpp scenario.cpp scenario_reader.cpp step_reader.cpp text_output.cpp
+  literals.cpp scenario.cpp scenario_reader.cpp session.cpp step_reader.cpp text_output.cpp
   timeline.cpp value.cpp)
 target_link_libraries(tickbench_trace PUBLIC tickbench_support PRIVATE tick::loops)
 # Twelve optimised loops would double the build.
@@ -10,4 +8,4 @@ set_source_files_properties(hosts.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFI
 
 tick_embed(tickbench_trace trace_body page/body.html)
 tick_embed(tickbench_trace trace_style page/page.css)
-tick_embed(tickbench_trace trace_script page/page.js)
+tick_embed_script(tickbench_trace trace_script page/page.js)

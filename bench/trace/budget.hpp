@@ -8,7 +8,7 @@
 
 #include "trace/limits.hpp"
 
-namespace tickbench {
+namespace tickbench::trace {
 
 class Budget {
  public:
@@ -37,4 +37,4 @@ class Budget {
   std::size_t text_ = 0;
 };
 
-}  // namespace tickbench
+}  // namespace tickbench::trace

@@ -1,6 +1,6 @@
 #include "trace/command.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>
@@ -12,7 +12,7 @@
 #include "trace/scenario_reader.hpp"
 #include "trace/text_output.hpp"
 
-namespace tickbench {
+namespace tickbench::trace {
 namespace {
 
 void print(std::string_view text) { write_file("-", text); }
@@ -72,8 +72,9 @@ void show(const Source& source, const TraceOptions& options) try {
     write_file(*options.html, html_page(scenario, traces));
     if (is_standard_output(*options.html)) return;
   }
-  if (compare) return print(side_by_side(traces, options.explain));
-  print(options.explain ? explained_text(traces.front()) : plain_text(traces.front()));
+  const TextStyle style = text_style_for("");
+  if (compare) return print(side_by_side(traces, options.explain, style));
+  print(options.explain ? explained_text(traces.front(), style) : plain_text(traces.front()));
 } catch (const ScenarioError& error) {
   throw locate(source, error);
 }
@@ -91,8 +92,8 @@ void check(const Source& source, const TraceOptions& options, Tally& tally) try 
     if (!expectations.contains(loop)) continue;
     bool failed = false;
     for (const QueueKind queue : chosen(all_queues, options.queue)) {
-      const std::string mismatch =
-          mismatch_text(run_scenario(scenario, {loop, queue}), expectations.at(loop));
+      const std::string mismatch = mismatch_text(run_scenario(scenario, {loop, queue}),
+                                                 expectations.at(loop), text_style_for(""));
       if (mismatch.empty()) continue;
       print(fmt::format("{}: {} loop, {} queue: {}\n", escape_terminal(source.name), name_of(loop),
                         name_of(queue), mismatch));
@@ -141,4 +142,4 @@ int trace_command(const TraceOptions& options) {
   return 0;
 }
 
-}  // namespace tickbench
+}  // namespace tickbench::trace

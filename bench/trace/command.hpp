@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace tickbench {
+namespace tickbench::trace {
 
 struct TraceOptions {
   std::vector<std::string> files;
@@ -21,4 +21,4 @@ struct TraceOptions {
 /// Returns 0, or 1 if --check found a mismatch. Bad usage and bad input throw.
 int trace_command(const TraceOptions& options);
 
-}  // namespace tickbench
+}  // namespace tickbench::trace

@@ -1,7 +1,7 @@
 // A JSON value that knows its place in the scenario, so that every complaint can name it.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -10,7 +10,7 @@
 #include "trace/limits.hpp"
 #include "trace/scenario.hpp"
 
-namespace tickbench {
+namespace tickbench::trace {
 
 struct Field {
   const nlohmann::json& value;
@@ -56,4 +56,4 @@ struct Field {
 /// Reads and checks the list of steps in `main`, adding the names that they use to `names`.
 Body read_main(const Field& main, std::vector<std::string>& names);
 
-}  // namespace tickbench
+}  // namespace tickbench::trace

@@ -14,7 +14,7 @@
 #include "trace/scenario.hpp"
 #include "trace/value.hpp"
 
-namespace tickbench {
+namespace tickbench::trace {
 
 using Callback = std::function<void()>;
 using Promise = tick::Promise<Value>;
@@ -67,4 +67,4 @@ class Host {
 
 std::unique_ptr<Host> make_host(LoopKind loop, QueueKind queue, LoopListener& listener);
 
-}  // namespace tickbench
+}  // namespace tickbench::trace

@@ -8,7 +8,7 @@
 
 #include "trace/host.hpp"
 
-namespace tickbench {
+namespace tickbench::trace {
 namespace {
 
 struct Relay {
@@ -154,4 +154,4 @@ std::unique_ptr<Host> make_host(LoopKind loop, QueueKind queue, LoopListener& li
   }
 }
 
-}  // namespace tickbench
+}  // namespace tickbench::trace

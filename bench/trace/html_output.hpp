@@ -6,9 +6,9 @@
 
 #include "trace/trace.hpp"
 
-namespace tickbench {
+namespace tickbench::trace {
 
 /// The traces must come from this scenario, run with RunOptions::timeline.
 std::string html_page(const Scenario& scenario, std::span<const Trace> traces);
 
-}  // namespace tickbench
+}  // namespace tickbench::trace

@@ -2,9 +2,9 @@
 #include <stdexcept>
 #include <utility>
 
-#include "trace/run.hpp"
+#include "trace/session.hpp"
 
-namespace tickbench {
+namespace tickbench::trace {
 namespace {
 
 /// How many jobs a module loader takes to start a module's body, and to pass on a throw from it.
@@ -45,10 +45,10 @@ struct Binding {
 class Interpreter {
  public:
   Interpreter(const Scenario& scenario, const RunOptions& options)
-      : scenario_(scenario), run_(scenario, options), bindings_(scenario.names.size()) {}
+      : scenario_(scenario), session_(scenario, options), bindings_(scenario.names.size()) {}
 
   Trace run(LoopKind loop) {
-    if (!scenario_.module) return run_.finish([this] { call(scenario_.main, {}); });
+    if (!scenario_.module) return session_.finish([this] { call(scenario_.main, {}); });
     const ModuleJobs jobs = loop == LoopKind::browser ? browser_module : node_module;
     const Callback body = [&] {
       try {
@@ -57,7 +57,7 @@ class Interpreter {
         after_jobs(jobs.before_throw, [thrown] { throw Thrown(thrown); });
       }
     };
-    return run_.finish([&] { after_jobs(jobs.before_body, body); });
+    return session_.finish([&] { after_jobs(jobs.before_body, body); });
   }
 
  private:
@@ -79,32 +79,32 @@ class Interpreter {
       std::size_t& depth;
       ~Nested() { --depth; }
     } const nested{++call_depth_};
-    run_.attempt(nullptr, [&] {
-      run_.budget.spend_steps(1);
+    session_.attempt(nullptr, [&] {
+      session_.budget.spend_steps(1);
       Budget::require(call_depth_, limits::call_depth, "bodies running inside each other");
     });
-    while (cursor.next < cursor.body.size() && !run_.has_failed()) {
+    while (cursor.next < cursor.body.size() && !session_.has_failed()) {
       const Step& step = cursor.body[cursor.next++];
-      run_.attempt(&step, [&] { execute(step, cursor); });
-      if (step.op == Op::await) return !run_.has_failed();
+      session_.attempt(&step, [&] { execute(step, cursor); });
+      if (step.op == Op::await) return !session_.has_failed();
     }
     return false;
   }
 
   void execute(const Step& step, Cursor& cursor) {
     const Scope& scope = cursor.scope;
-    run_.budget.spend_steps(1 + (step.operands.size() > 1 ? step.operands.size() : 0));
+    session_.budget.spend_steps(1 + (step.operands.size() > 1 ? step.operands.size() : 0));
     switch (step.op) {
       case Op::log:
         log(step, scope);
         break;
       case Op::busy:
         host_.advance(std::chrono::milliseconds(step.count));
-        run_.read_clock();
+        session_.read_clock();
         break;
       case Op::throw_text:
-        run_.budget.spend_throw();
-        run_.add_frame(name_of(step.op), &step);
+        session_.budget.spend_throw();
+        session_.add_frame(name_of(step.op), &step);
         throw Thrown{step.text.front()};
       case Op::repeat:
         return repeat(step, scope);
@@ -135,27 +135,29 @@ class Interpreter {
         }
         cursor.previous = make_promise(step, cursor);
         if (step.name) bindings_[*step.name].promise = cursor.previous;
-        if (Timeline* timeline = run_.timeline()) timeline->made(step, cursor.previous);
+        if (Timeline* timeline = session_.timeline()) timeline->made(step, cursor.previous);
     }
-    run_.add_frame(name_of(step.op), &step);
+    session_.add_frame(name_of(step.op), &step);
   }
 
   void log(const Step& step, const Scope& scope) {
     std::string line;
     for (const std::string& piece : step.text) {
       if (piece == "{v}") {
-        scope.value.print(line, run_.budget);
+        scope.value.print(line, session_.budget);
       } else if (piece == "{t}" || piece == "{i}") {
-        Value(std::to_string(piece == "{t}" ? run_.ms() : scope.counter)).print(line, run_.budget);
+        Value(std::to_string(piece == "{t}" ? session_.ms() : scope.counter))
+            .print(line, session_.budget);
       } else {
-        Value(piece).print(line, run_.budget);
+        Value(piece).print(line, session_.budget);
       }
     }
-    run_.log(std::move(line));
+    session_.log(std::move(line));
   }
 
   void repeat(const Step& step, Scope scope) {
-    for (scope.counter = 1; scope.counter <= step.count && !run_.has_failed(); ++scope.counter) {
+    for (scope.counter = 1; scope.counter <= step.count && !session_.has_failed();
+         ++scope.counter) {
       call(step.body, scope);
     }
   }
@@ -165,11 +167,11 @@ class Interpreter {
   }
 
   void schedule(const Step& step, const Scope& scope) {
-    Timeline* timeline = run_.timeline();
+    Timeline* timeline = session_.timeline();
     const Timeline::Ticket ticket = timeline != nullptr ? timeline->next_ticket() : 0;
     const auto interval = step.op == Op::set_interval ? std::make_shared<Handle>() : nullptr;
     auto callback = [this, &step, inner = scope, ticket, interval, runs = 0]() mutable {
-      run_.start_callback(step, ticket);
+      session_.start_callback(step, ticket);
       if (interval) inner.counter = ++runs;
       if (interval && runs == step.count) host_.apply(Op::clear, *interval);
       call(step.body, inner);
@@ -193,7 +195,7 @@ class Interpreter {
                                spelling(*step.name) + " names an immediate");
     }
     host_.apply(step.op, handle);
-    if (Timeline* timeline = run_.timeline()) timeline->applied(step, ticket);
+    if (Timeline* timeline = session_.timeline()) timeline->applied(step, ticket);
   }
 
   void settle(const Step& step, const Cursor& cursor) {
@@ -209,7 +211,7 @@ class Interpreter {
     if (step.op == Op::async) return call_async(step, scope);
     if (step.op == Op::promise) {
       return promises_.promise<Value>([&](tick::Resolver<Value> resolver) {
-        if (Timeline* timeline = run_.timeline()) timeline->made(step, resolver.promise());
+        if (Timeline* timeline = session_.timeline()) timeline->made(step, resolver.promise());
         bindings_[*step.name].resolver = std::move(resolver);
         call(step.body, scope);
       });
@@ -233,7 +235,7 @@ class Interpreter {
       case Op::race:
         return promises_.race(inputs);
       case Op::any:
-        run_.budget.spend_any();
+        session_.budget.spend_any();
         return promises_.any(inputs);
       default:
         return promises_.all_settled<Value>(inputs);
@@ -260,8 +262,8 @@ class Interpreter {
   void resume(Cursor& cursor, const Value& value, const std::exception_ptr& error) {
     const Step& await = cursor.body[cursor.next - 1];
     cursor.scope.value = error ? Value(error) : value;
-    if (!error || run_.has_failed()) return;
-    run_.attempt(&await, [&] { run_.budget.spend_throw(); });
+    if (!error || session_.has_failed()) return;
+    session_.attempt(&await, [&] { session_.budget.spend_throw(); });
     if (!await.otherwise) std::rethrow_exception(error);
     call(*await.otherwise, cursor.scope);
   }
@@ -289,8 +291,8 @@ class Interpreter {
   std::string spelling(Name name) const { return shown(scenario_.names[name]); }
 
   const Scenario& scenario_;
-  Run run_;
-  Host& host_ = run_.host();
+  Session session_;
+  Host& host_ = session_.host();
   tick::PromiseFactory& promises_ = host_.promises();
   std::vector<Binding> bindings_;
   std::size_t call_depth_ = 0;
@@ -303,4 +305,4 @@ Trace run_scenario(const Scenario& scenario, const RunOptions& options) {
   return Interpreter(scenario, options).run(options.loop);
 }
 
-}  // namespace tickbench
+}  // namespace tickbench::trace

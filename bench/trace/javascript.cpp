@@ -1,6 +1,6 @@
 #include "trace/javascript.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <string_view>
@@ -8,7 +8,7 @@
 #include "trace/listing.hpp"
 #include "trace/literals.hpp"
 
-namespace tickbench {
+namespace tickbench::trace {
 namespace {
 
 struct Helper {
@@ -79,4 +79,4 @@ std::string to_javascript(const Scenario& scenario, LoopKind loop) {
   return program + '\n' + listing.code;
 }
 
-}  // namespace tickbench
+}  // namespace tickbench::trace

@@ -5,10 +5,10 @@
 
 #include "trace/scenario.hpp"
 
-namespace tickbench {
+namespace tickbench::trace {
 
 /// Everything that reads the clock, prints or does I/O stands above the line `// The scenario`.
 /// The recorder replaces that part with its own.
 std::string to_javascript(const Scenario& scenario, LoopKind loop);
 
-}  // namespace tickbench
+}  // namespace tickbench::trace

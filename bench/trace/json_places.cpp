@@ -7,7 +7,7 @@
 
 #include "support/json_input.hpp"
 
-namespace tickbench {
+namespace tickbench::trace {
 namespace {
 
 struct Container {
@@ -59,4 +59,4 @@ std::optional<std::size_t> offset_of_repeated_key(std::string_view json) {
   return find_member(json, [](std::string_view, bool repeated) { return repeated; });
 }
 
-}  // namespace tickbench
+}  // namespace tickbench::trace

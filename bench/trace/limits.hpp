@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace tickbench::limits {
+namespace tickbench::trace::limits {
 
 inline constexpr std::size_t file_bytes = std::size_t{16} << 20;
 /// Bodies inside bodies in the file, and lists inside lists in a printed value.
@@ -25,4 +25,4 @@ inline constexpr std::int64_t virtual_ms = 1'000'000'000'000;
 /// Steps and queued callbacks on one HTML page, per loop.
 inline constexpr std::size_t page_steps = 10'000;
 
-}  // namespace tickbench::limits
+}  // namespace tickbench::trace::limits

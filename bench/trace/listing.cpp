@@ -1,6 +1,6 @@
 #include "trace/listing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <string_view>
@@ -8,7 +8,7 @@
 
 #include "trace/literals.hpp"
 
-namespace tickbench {
+namespace tickbench::trace {
 namespace {
 
 // The JavaScript variables behind {i}, {v} and "^", and the statement behind `again`.
@@ -249,4 +249,4 @@ class Translator {
 
 Listing list_steps(const Scenario& scenario) { return Translator(scenario).listing; }
 
-}  // namespace tickbench
+}  // namespace tickbench::trace

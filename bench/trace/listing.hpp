@@ -9,7 +9,7 @@
 
 #include "trace/scenario.hpp"
 
-namespace tickbench {
+namespace tickbench::trace {
 
 struct Listing {
   std::string code;
@@ -21,4 +21,4 @@ struct Listing {
 
 Listing list_steps(const Scenario& scenario);
 
-}  // namespace tickbench
+}  // namespace tickbench::trace

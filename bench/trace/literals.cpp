@@ -1,15 +1,12 @@
 #include "trace/literals.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "support/escape.hpp"
+#include "support/json_output.hpp"
 
-namespace tickbench {
-
-std::string json_string(std::string_view text) { return nlohmann::json(text).dump(); }
+namespace tickbench::trace {
 
 std::string js_string(std::string_view text) {
-  return escape_terminal(escape_json_in_script(json_string(text)));
+  return escape_terminal(escape_json_in_script(serialise(text)));
 }
 
-}  // namespace tickbench
+}  // namespace tickbench::trace

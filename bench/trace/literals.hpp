@@ -1,14 +1,12 @@
-// Text as a literal in the programs and pages that we write.
+// Text as a literal in the programs that we write.
 #pragma once
 
 #include <string>
 #include <string_view>
 
-namespace tickbench {
-
-std::string json_string(std::string_view text);
+namespace tickbench::trace {
 
 /// A JavaScript string literal that is safe in a comment, a terminal and a <script> element too.
 std::string js_string(std::string_view text);
 
-}  // namespace tickbench
+}  // namespace tickbench::trace

@@ -1,6 +1,6 @@
 #include "trace/scenario.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,7 +9,7 @@
 
 #include "support/escape.hpp"
 
-namespace tickbench {
+namespace tickbench::trace {
 namespace {
 
 // In the order of Op.
@@ -113,4 +113,4 @@ std::optional<ScenarioError> find_lack(const Scenario& scenario, LoopKind loop) 
   return error_at("main" + *path);
 }
 
-}  // namespace tickbench
+}  // namespace tickbench::trace

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-namespace tickbench {
+namespace tickbench::trace {
 
 enum class LoopKind { node, legacy, browser };
 enum class QueueKind { ring, intrusive, lockfree, deque };
@@ -100,4 +100,4 @@ std::string place_of(const Scenario& scenario, const Step& step);
 /// The first thing in the scenario that the loop's runtime does not have.
 std::optional<ScenarioError> find_lack(const Scenario& scenario, LoopKind loop);
 
-}  // namespace tickbench
+}  // namespace tickbench::trace

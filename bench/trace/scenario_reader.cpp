@@ -1,6 +1,6 @@
 #include "trace/scenario_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -10,7 +10,7 @@
 #include "trace/json_places.hpp"
 #include "trace/limits.hpp"
 
-namespace tickbench {
+namespace tickbench::trace {
 namespace {
 
 using nlohmann::json;
@@ -105,4 +105,4 @@ std::runtime_error locate(const Source& source, const ScenarioError& error) {
   return error_at(source.text, *offset, source.name, error.what());
 }
 
-}  // namespace tickbench
+}  // namespace tickbench::trace

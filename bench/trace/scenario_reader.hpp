@@ -8,7 +8,7 @@
 
 #include "trace/scenario.hpp"
 
-namespace tickbench {
+namespace tickbench::trace {
 
 /// The JSON of one scenario, and what to call it in messages.
 struct Source {
@@ -28,4 +28,4 @@ std::map<LoopKind, std::vector<std::string>> read_expectations(const Source& sou
 /// The same error, with the file, line and column of its place in front.
 std::runtime_error locate(const Source& source, const ScenarioError& error);
 
-}  // namespace tickbench
+}  // namespace tickbench::trace

@@ -3,7 +3,7 @@
 
 #include "trace/field.hpp"
 
-namespace tickbench {
+namespace tickbench::trace {
 namespace {
 
 using nlohmann::json;
@@ -275,4 +275,4 @@ Body read_main(const Field& main, std::vector<std::string>& names) {
   return StepReader(names).main(main);
 }
 
-}  // namespace tickbench
+}  // namespace tickbench::trace

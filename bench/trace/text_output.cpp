@@ -1,40 +1,32 @@
 #include "trace/text_output.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <optional>
+#include <utility>
 
 #include "support/escape.hpp"
 
-namespace tickbench {
+namespace tickbench::trace {
 namespace {
 
+// Padded, so that the columns stand in the same places for every scenario.
+const Row moment_headings{"turn", "phase  ", "queue       ", "   ms"};
+constexpr std::string_view moment_alignment = "rllr";
+
+Row cells_of(const Moment& moment) {
+  return {std::to_string(moment.turn), std::string(moment.phase), std::string(moment.queue),
+          std::to_string(moment.ms)};
+}
+
+void append(Row& row, const Row& more) { row.insert(row.end(), more.begin(), more.end()); }
+
 struct Column {
-  std::string heading;
-  std::vector<std::string_view> lines;
-  std::vector<std::string> notes{};  // Shown before each line, but not compared.
-
-  std::string cell(std::size_t row) const {
-    if (row >= lines.size()) return "";
-    return (notes.empty() ? "" : notes[row]) + escape_terminal(lines[row]);
-  }
+  std::string_view heading;
+  std::span<const Line> lines;
 };
-
-constexpr std::string_view moment_heading = "turn  phase    queue            ms  ";
-
-std::string describe(const Moment& moment) {
-  return fmt::format("{:>4}  {:<7}  {:<12} {:>6}  ", moment.turn, moment.phase, moment.queue,
-                     moment.ms);
-}
-
-Column column_of(const Trace& trace, bool explain) {
-  Column column{std::string(explain ? moment_heading : "").append(name_of(trace.loop)), {}};
-  for (const Line& line : trace.lines) {
-    column.lines.push_back(line.text);
-    if (explain) column.notes.push_back(describe(line.moment));
-  }
-  return column;
-}
 
 std::size_t row_count(std::span<const Column> columns) {
   std::size_t rows = 0;
@@ -43,44 +35,46 @@ std::size_t row_count(std::span<const Column> columns) {
 }
 
 std::optional<std::size_t> first_difference(std::span<const Column> columns) {
-  const auto& first = columns.front().lines;
+  const auto first = columns.front().lines;
   std::optional<std::size_t> earliest;
   for (const Column& column : columns) {
-    if (column.lines == first) continue;
-    const auto row = std::ranges::mismatch(first, column.lines).in1 - first.begin();
-    earliest = std::min<std::size_t>(earliest.value_or(row), row);
+    const auto [one, other] =
+        std::ranges::mismatch(first, column.lines, {}, &Line::text, &Line::text);
+    if (one == first.end() && other == column.lines.end()) continue;
+    const std::size_t row = one - first.begin();
+    earliest = std::min(earliest.value_or(row), row);
   }
   return earliest;
 }
 
-std::string table(std::span<const Column> columns, std::size_t begin, std::size_t end) {
-  // One long line must not pad every other row.
-  constexpr std::size_t widest = 80;
-  std::vector<std::size_t> widths;
+Section table(std::span<const Column> columns, std::size_t begin, std::size_t end, bool explain) {
+  Section section("", "", "r", {"line"});
   for (const Column& column : columns) {
-    std::size_t width = column.heading.size();
-    for (std::size_t row = begin; row < end; ++row) {
-      width = std::max(width, column.cell(row).size());
-    }
-    widths.push_back(std::min(width, widest));
+    if (explain) append(section.columns, moment_headings);
+    section.columns.emplace_back(std::string(column.heading));
+    section.alignment.append(explain ? moment_alignment : "").append("l");
   }
+  section.columns.emplace_back();
 
-  std::string text;
-  const auto add_row = [&](const auto& cell_of, bool marked) {
-    for (std::size_t index = 0; index < columns.size(); ++index) {
-      const std::string_view lead = index > 0 ? " | " : marked ? "> " : "  ";
-      text += fmt::format("{}{:<{}}", lead, cell_of(index), widths[index]);
-    }
-    if (marked) text += "  <- first difference";
-    text.erase(text.find_last_not_of(' ') + 1) += '\n';
-  };
-  add_row([&](std::size_t index) { return columns[index].heading; }, false);
-  add_row([&](std::size_t index) { return std::string(widths[index], '-'); }, false);
   const auto difference = first_difference(columns);
-  for (std::size_t row = begin; row < end; ++row) {
-    add_row([&](std::size_t index) { return columns[index].cell(row); }, row == difference);
+  for (std::size_t index = begin; index < end; ++index) {
+    Row& row = section.rows.emplace_back(Row{std::to_string(index + 1)});
+    for (const Column& column : columns) {
+      const bool has_ended = index >= column.lines.size();
+      if (explain) {
+        append(row, has_ended ? Row(moment_headings.size()) : cells_of(column.lines[index].moment));
+      }
+      row.push_back(has_ended ? Cell("(ended)", Tone::muted) : Cell(column.lines[index].text));
+    }
+    if (index == difference) row.emplace_back("<- first difference", Tone::bad);
   }
-  return text;
+  return section;
+}
+
+std::string text_of(Section section, TextStyle style) {
+  Document document;
+  document.add(std::move(section));
+  return render_text(document, style);
 }
 
 }  // namespace
@@ -98,30 +92,37 @@ std::string plain_text(const Trace& trace) {
   return text;
 }
 
-std::string explained_text(const Trace& trace) {
-  std::string text = std::string(moment_heading) + "line\n";
+std::string explained_text(const Trace& trace, TextStyle style) {
+  Section section("", "", std::string(moment_alignment) + 'l', moment_headings);
+  section.columns.emplace_back("line");
   for (const Line& line : trace.lines) {
-    text += describe(line.moment) + escape_terminal(line.text) + '\n';
+    section.rows.emplace_back(cells_of(line.moment)).emplace_back(line.text);
   }
-  return text;
+  return text_of(std::move(section), style);
 }
 
-std::string side_by_side(std::span<const Trace> traces, bool explain) {
+std::string side_by_side(std::span<const Trace> traces, bool explain, TextStyle style) {
   std::vector<Column> columns;
-  for (const Trace& trace : traces) columns.push_back(column_of(trace, explain));
+  for (const Trace& trace : traces) columns.push_back({name_of(trace.loop), trace.lines});
   const bool agree = columns.size() > 1 && !first_difference(columns);
-  return table(columns, 0, row_count(columns)) + (agree ? "\nThe loops agree.\n" : "");
+  return text_of(table(columns, 0, row_count(columns), explain), style) +
+         (agree ? "\nThe loops agree.\n" : "");
 }
 
-std::string mismatch_text(const Trace& trace, const std::vector<std::string>& expected) {
+std::string mismatch_text(const Trace& trace, const std::vector<std::string>& expected,
+                          TextStyle style) {
   constexpr std::size_t context = 8;
-  const std::array columns{Column{"expected", {expected.begin(), expected.end()}},
-                           column_of(trace, false)};
+  std::vector<Line> expected_lines;
+  expected_lines.reserve(expected.size());
+  for (const std::string& text : expected) expected_lines.push_back({text, {}});
+  const std::array columns{Column{"expected", expected_lines},
+                           Column{name_of(trace.loop), trace.lines}};
   const auto row = first_difference(columns);
   if (!row) return "";
+  const std::size_t begin = *row - std::min(*row, context);
+  const std::size_t end = std::min(*row + context, row_count(columns));
   return fmt::format("line {} differs\n", *row + 1) +
-         table(columns, *row - std::min(*row, context),
-               std::min(*row + context, row_count(columns)));
+         text_of(table(columns, begin, end, false), style);
 }
 
-}  // namespace tickbench
+}  // namespace tickbench::trace

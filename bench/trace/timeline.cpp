@@ -1,6 +1,6 @@
 #include "trace/timeline.hpp"
 
-namespace tickbench {
+namespace tickbench::trace {
 
 std::string_view queue_of(Op op) {
   switch (op) {
@@ -110,4 +110,4 @@ void Timeline::close(std::optional<std::size_t> entry) {
   if (is_open(entry)) trace_.entries[*entry].until = trace_.frames.size();
 }
 
-}  // namespace tickbench
+}  // namespace tickbench::trace

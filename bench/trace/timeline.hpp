@@ -12,7 +12,7 @@
 #include "trace/host.hpp"
 #include "trace/trace.hpp"
 
-namespace tickbench {
+namespace tickbench::trace {
 
 /// The queue that holds the callbacks of an op.
 std::string_view queue_of(Op op);
@@ -65,4 +65,4 @@ class Timeline {
   std::optional<std::size_t> running_;
 };
 
-}  // namespace tickbench
+}  // namespace tickbench::trace

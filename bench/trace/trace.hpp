@@ -11,7 +11,7 @@
 #include "trace/limits.hpp"
 #include "trace/scenario.hpp"
 
-namespace tickbench {
+namespace tickbench::trace {
 
 /// Where the loop was when something happened.
 struct Moment {
@@ -71,4 +71,4 @@ Trace run_scenario(const Scenario& scenario, const RunOptions& options);
 /// The queues of a loop, as entries and moments name them.
 std::vector<std::string_view> queues_of(LoopKind loop);
 
-}  // namespace tickbench
+}  // namespace tickbench::trace

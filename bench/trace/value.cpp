@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace tickbench {
+namespace tickbench::trace {
 
 Value::Value(std::vector<Value> items) : text_("") {
   for (const Value& item : items) depth_ = std::max(depth_, item.depth_ + 1);
@@ -52,4 +52,4 @@ void Value::print(std::string& out, Budget& budget, std::size_t nesting) const {
   }
 }
 
-}  // namespace tickbench
+}  // namespace tickbench::trace

@@ -12,7 +12,7 @@
 
 #include "trace/budget.hpp"
 
-namespace tickbench {
+namespace tickbench::trace {
 
 /// What `throw`, `reject` and "rejected" fail with. The text belongs to the scenario.
 struct Thrown {
@@ -47,4 +47,4 @@ class Value {
   std::size_t depth_ = 0;
 };
 
-}  // namespace tickbench
+}  // namespace tickbench::trace

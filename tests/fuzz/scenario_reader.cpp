@@ -13,7 +13,7 @@
 
 namespace {
 
-using namespace tickbench;
+using namespace tickbench::trace;
 
 // Far below the page's own limit, and small enough for hundreds of inputs a second.
 constexpr std::size_t max_steps = 1'000;

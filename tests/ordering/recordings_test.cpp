@@ -7,7 +7,7 @@
 #include "trace/scenario_reader.hpp"
 #include "trace/text_output.hpp"
 
-namespace tickbench {
+namespace tickbench::trace {
 namespace {
 
 class Recordings : public testing::TestWithParam<std::tuple<LoopKind, QueueKind>> {
@@ -57,4 +57,4 @@ INSTANTIATE_TEST_SUITE_P(Ordering, Recordings,
                          test_name);
 
 }  // namespace
-}  // namespace tickbench
+}  // namespace tickbench::trace

@@ -3,7 +3,7 @@ import { note } from "./harness.mjs";
 import { settling } from "./promises.mjs";
 
 /** @import { Workload } from "./harness.mjs" */
-/** @typedef {(inputs: Promise<number>[]) => Promise<unknown>} Combine */
+/** @typedef {(inputs: Promise<number>[]) => Promise<void>} Combine */
 
 /** @param {Combine} combine @returns {(count: number) => Promise<unknown>} */
 const resolvedInputs = (combine) => (count) => {

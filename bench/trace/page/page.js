@@ -1,4 +1,5 @@
 // Steps through the runs that html_output.cpp wrote into the page. trace.hpp explains the fields.
+import { element, pageData } from "../../support/page/shell.js";
 
 /**
  * @typedef {{queue: string, op: string, line: number, delay: number, queuedMs: number,
@@ -17,16 +18,11 @@ const WITHOUT_CALLBACK = { script: "main", rejections: "the report of unhandled 
 
 const byId = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
 
-/** @type {{code: string, runs: Run[]}} */
-const { code, runs } = JSON.parse(byId("data").textContent ?? "");
+/** @type {{title: string, code: string, runs: Run[]}} */
+const { title, code, runs } = pageData;
 let run = runs[0];
 let position = 0;
 let player = 0;
-
-/** @param {string} tag @param {string} text */
-function element(tag, text = "", className = "") {
-  return Object.assign(document.createElement(tag), { textContent: text, className });
-}
 
 /** The first line that a callback logs tells it from its neighbours. @param {Run} labelled */
 function labelEntries({ frames, entries, lines }) {
@@ -59,13 +55,13 @@ function queueBox(queue, frame) {
   if (queue === "timers") waiting.sort((a, b) => a.queuedMs + a.delay - (b.queuedMs + b.delay));
   const list = element("ol");
   for (const entry of waiting.slice(0, SHOWN_PER_QUEUE)) {
-    list.append(element("li", describe(entry), entry.from === position ? "current" : ""));
+    list.append(element("li", { className: entry.from === position ? "current" : "" }, describe(entry)));
   }
-  if (waiting.length > SHOWN_PER_QUEUE) list.append(element("li", `and ${waiting.length - SHOWN_PER_QUEUE} more`));
+  if (waiting.length > SHOWN_PER_QUEUE) list.append(element("li", {}, `and ${waiting.length - SHOWN_PER_QUEUE} more`));
   const note = waiting.length > 1 && queue in QUEUE_NOTES ? `, ${QUEUE_NOTES[queue]}` : "";
-  const box = element("div", "", queue === frame.queue ? "serving" : "");
+  const box = element("div", { className: queue === frame.queue ? "serving" : "" });
   box.dataset.queue = queue;
-  box.append(element("h3", `${queue} (${waiting.length || "empty"}${note})`), list);
+  box.append(element("h3", {}, `${queue} (${waiting.length || "empty"}${note})`), list);
   return box;
 }
 
@@ -83,7 +79,7 @@ function markItem(panel, index) {
 function showOutput({ logged }) {
   const output = byId("output");
   for (let shown = output.childElementCount; shown > logged; shown--) output.lastElementChild?.remove();
-  output.append(...run.lines.slice(output.childElementCount, logged).map((line) => element("li", line)));
+  output.append(...run.lines.slice(output.childElementCount, logged).map((line) => element("li", {}, line)));
   markItem(output, logged > (run.frames[position - 1]?.logged ?? 0) ? logged - 1 : -1);
 }
 
@@ -147,8 +143,9 @@ document.onkeydown = (event) => {
   jump(MOVES[event.shiftKey && event.key === "ArrowRight" ? "skip" : KEYS[event.key]]());
 };
 
+byId("title").textContent = title;
 runs.forEach(labelEntries);
 byId("loop").append(...runs.map(({ loop }, index) => new Option(loop, String(index))));
 byId("loop").disabled = runs.length === 1;
-for (const line of code.trimEnd().split("\n")) byId("code").append(element("li", line));
+for (const line of code.trimEnd().split("\n")) byId("code").append(element("li", {}, line));
 show(0);

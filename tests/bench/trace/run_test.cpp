@@ -5,7 +5,7 @@
 #include "trace/text_output.hpp"
 #include "trace/trace.hpp"
 
-namespace tickbench {
+namespace tickbench::trace {
 namespace {
 
 Scenario scenario_of(const std::string& steps) {
@@ -122,11 +122,10 @@ TEST(SideBySide, MarksOnlyTheFirstDifference) {
       {"setTimeout": [{"log": "a"}, {"then": [{"log": "job"}]}]}, {"setTimeout": [{"log": "b"}]})");
   const std::array traces{run_scenario(scenario, {}), run_scenario(scenario, {LoopKind::legacy})};
   EXPECT_EQ(side_by_side(traces, false),
-            "  node | node-legacy\n"
-            "  ---- | -----------\n"
-            "  a    | a\n"
-            "> job  | b            <- first difference\n"
-            "  b    | job\n");
+            "line  node  node-legacy\n"
+            "   1  a     a\n"
+            "   2  job   b            <- first difference\n"
+            "   3  b     job\n");
 }
 
 TEST(Mismatch, SeesAMissingAndAnExtraLine) {
@@ -135,6 +134,7 @@ TEST(Mismatch, SeesAMissingAndAnExtraLine) {
   EXPECT_EQ(mismatch_text(trace, {"a", ""}), "");
   EXPECT_STOPS(mismatch_text(trace, {"a"}), "line 2 differs");
   EXPECT_STOPS(mismatch_text(trace, {"a", "", "c"}), "line 3 differs");
+  EXPECT_STOPS(mismatch_text(trace, {}), "1  (ended)   a     <- first difference");
 }
 
 TEST(PlainText, KeepsLayoutButNotTerminalCommands) {
@@ -179,4 +179,4 @@ TEST(Timeline, FollowsWhatTheLoopDoesWithATimer) {
 }
 
 }  // namespace
-}  // namespace tickbench
+}  // namespace tickbench::trace

@@ -4,7 +4,7 @@
 
 #include "trace/limits.hpp"
 
-namespace tickbench {
+namespace tickbench::trace {
 namespace {
 
 std::string complaint(const std::string& text) {
@@ -108,4 +108,4 @@ TEST(ScenarioReader, KeepsControlCharactersOutOfMessages) {
 }
 
 }  // namespace
-}  // namespace tickbench
+}  // namespace tickbench::trace

@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <memory>
+#include <new>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -12,31 +13,34 @@
 #include "trace/timeline.hpp"
 #include "trace/trace.hpp"
 
-namespace tickbench {
+namespace tickbench::trace {
 
 /// A scenario can catch any exception, so a fault is kept here instead. From then on no step runs,
 /// the queues drain, and finish() throws it.
-class Run final : private LoopListener {
+class Session final : private LoopListener {
  public:
-  Run(const Scenario& scenario, const RunOptions& options);
+  Session(const Scenario& scenario, const RunOptions& options);
 
   /// Runs the loop with `main` as its script.
   Trace finish(const Callback& main);
 
-  /// Does some work for a step, unless the run has failed. A runtime_error from it is a fault.
+  /// Does some work for a step, unless the run has failed. A runtime_error or bad_alloc is a fault.
   template <std::invocable Work>
   void attempt(const Step* step, Work work) {
-    if (fault_) return;
+    if (has_failed()) return;
     if (step != nullptr) latest_step_ = step;
     try {
       read_clock();
       work();
     } catch (const std::runtime_error& error) {
       fail(step != nullptr ? step : latest_step_, error.what());
+    } catch (const std::bad_alloc&) {
+      out_of_memory_ = true;
+      host_->stop();
     }
   }
 
-  bool has_failed() const { return fault_.has_value(); }
+  bool has_failed() const { return fault_.has_value() || out_of_memory_; }
   Host& host() { return *host_; }
   std::int64_t ms() const { return moment_.ms; }
   void read_clock();
@@ -66,8 +70,9 @@ class Run final : private LoopListener {
   Moment moment_;
   const Step* latest_step_ = nullptr;
   std::optional<ScenarioError> fault_;
+  bool out_of_memory_ = false;
   std::unique_ptr<Host> host_;
   std::unique_ptr<Timeline> timeline_;
 };
 
-}  // namespace tickbench
+}  // namespace tickbench::trace

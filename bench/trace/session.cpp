@@ -1,10 +1,10 @@
-#include "trace/run.hpp"
+#include "trace/session.hpp"
 
 #include <utility>
 
-namespace tickbench {
+namespace tickbench::trace {
 
-Run::Run(const Scenario& scenario, const RunOptions& options)
+Session::Session(const Scenario& scenario, const RunOptions& options)
     : budget(options.max_steps),
       scenario_(scenario),
       trace_{options.loop},
@@ -12,36 +12,37 @@ Run::Run(const Scenario& scenario, const RunOptions& options)
   if (options.timeline) timeline_ = std::make_unique<Timeline>(*host_, trace_, moment_);
 }
 
-Trace Run::finish(const Callback& main) {
+Trace Session::finish(const Callback& main) {
   add_frame("start", nullptr);
   host_->run(main);
   leave_callback("");
   attempt(nullptr, [&] { add_frame("end", nullptr); });
+  if (out_of_memory_) throw std::bad_alloc();
   if (fault_) throw ScenarioError(*fault_);
   return std::move(trace_);
 }
 
-void Run::read_clock() {
+void Session::read_clock() {
   moment_.ms = std::chrono::duration_cast<std::chrono::milliseconds>(host_->now()).count();
   Budget::require(moment_.ms, limits::virtual_ms, "ms of virtual time");
 }
 
-void Run::log(std::string text) {
+void Session::log(std::string text) {
   budget.spend_line();
   trace_.lines.push_back({std::move(text), moment_});
 }
 
-void Run::start_callback(const Step& step, Timeline::Ticket ticket) {
+void Session::start_callback(const Step& step, Timeline::Ticket ticket) {
   moment_.queue = queue_of(step.op);
   latest_step_ = &step;
   if (timeline_) attempt(&step, [&] { timeline_->started(ticket); });
 }
 
-void Run::add_frame(std::string_view event, const Step* step) {
+void Session::add_frame(std::string_view event, const Step* step) {
   if (timeline_) timeline_->add_frame(event, step);
 }
 
-void Run::on_turn() {
+void Session::on_turn() {
   ++moment_.turn;
   if (!timeline_) return;
   leave_callback("");
@@ -49,26 +50,26 @@ void Run::on_turn() {
   attempt(nullptr, [&] { add_frame("turn", nullptr); });
 }
 
-void Run::on_phase(tick::Phase phase) { moment_.phase = tick::to_string(phase); }
+void Session::on_phase(tick::Phase phase) { moment_.phase = tick::to_string(phase); }
 
-void Run::on_job(tick::PromiseId job) {
+void Session::on_job(tick::PromiseId job) {
   moment_.queue = queue_of(Op::then);
   if (timeline_) attempt(nullptr, [&] { timeline_->job_started(job); });
 }
 
-void Run::on_uncaught(std::exception_ptr error) { report("uncaught", std::move(error)); }
+void Session::on_uncaught(std::exception_ptr error) { report("uncaught", std::move(error)); }
 
-void Run::on_unhandled(std::exception_ptr error) {
+void Session::on_unhandled(std::exception_ptr error) {
   leave_callback("rejections");
   report("unhandled", std::move(error));
 }
 
-void Run::leave_callback(std::string_view queue) {
+void Session::leave_callback(std::string_view queue) {
   moment_.queue = queue;
   if (timeline_) timeline_->nothing_runs();
 }
 
-void Run::report(std::string_view event, std::exception_ptr error) {
+void Session::report(std::string_view event, std::exception_ptr error) {
   attempt(nullptr, [&] {
     std::string text = std::string(event) + ' ';
     Value(error).print(text, budget);
@@ -77,10 +78,10 @@ void Run::report(std::string_view event, std::exception_ptr error) {
   });
 }
 
-void Run::fail(const Step* step, const std::string& cause) {
+void Session::fail(const Step* step, const std::string& cause) {
   if (fault_) return;
   fault_.emplace(step != nullptr ? place_of(scenario_, *step) : "main", cause);
   host_->stop();
 }
 
-}  // namespace tickbench
+}  // namespace tickbench::trace
