@@ -56,6 +56,17 @@ inline constexpr std::tuple inboxes {
       Choice<tick::MutexInbox>{"mutex"},
 };
 
+inline constexpr std::tuple jobs{
+    Choice<tick::ListedJobs>{"listed"},
+    Choice<tick::QueuedJobs>{"queued"},
+};
+
+inline constexpr std::tuple timer_orders{
+    Choice<tick::LazyHeap>{"lazy"},
+    Choice<tick::EagerHeap>{"heap"},
+    Choice<tick::TimerWheel>{"wheel"},
+};
+
 /// Calls `visit.operator()<Type>(name)` for each choice of a list.
 template <class... Types>
 void for_each(const std::tuple<Choice<Types>...>& list, auto visit) {

@@ -7,7 +7,7 @@
 #include <functional>
 #include <memory>
 #include <tick/handles.hpp>
-#include <tick/options.hpp>
+#include <tick/observer.hpp>
 #include <tick/promise_factory.hpp>
 #include <variant>
 

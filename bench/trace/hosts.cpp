@@ -67,7 +67,7 @@ class LoopHost final : public Host {
   Promise call_async(AsyncBody body) override { return async_function(loop_, std::move(body)); }
 
   Handle schedule(Op op, Callback callback, double ms) override {
-    const std::chrono::duration<double, std::milli> delay(ms);
+    const tick::Milliseconds delay = Loop::js_delay(ms);
     if (op == Op::set_timeout) return loop_.set_timeout(std::move(callback), delay);
     if (op == Op::set_interval) return loop_.set_interval(std::move(callback), delay);
     if (op != Op::queue_microtask) return schedule_own(op, std::move(callback));

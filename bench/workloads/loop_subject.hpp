@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include <tick/events.hpp>
 #include <tick/handles.hpp>
 #include <tick/options.hpp>
 #include <tick/promise.hpp>

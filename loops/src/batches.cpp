@@ -1,4 +1,4 @@
-#include <tick/detail/batches.hpp>
+#include <tick/detail/core/batches.hpp>
 
 namespace tick::detail {
 
@@ -32,6 +32,16 @@ BatchLedger::Mark* BatchLedger::find_mark(std::uint64_t id) {
   }
   plain_from_ = std::max(plain_from_, id + 1);
   return &marks_[id - marks_start_];
+}
+
+void BatchLedger::abandon_push(std::uint64_t id) noexcept {
+  end_push(id);
+  if (overflowing()) {
+    queue_end_ = id;  // The id stays as a gap among the overflow's.
+    ++cleared_;
+  } else {
+    --back_;
+  }
 }
 
 std::uint64_t BatchLedger::push_overflow(Task task) {

@@ -1,4 +1,4 @@
-#include <tick/detail/callback_set.hpp>
+#include <tick/detail/core/callback_set.hpp>
 
 namespace tick::detail {
 

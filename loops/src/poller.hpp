@@ -8,7 +8,8 @@
 #include <string_view>
 
 #include <tick/clock.hpp>
-#include <tick/options.hpp>
+#include <tick/detail/support.hpp>
+#include <tick/events.hpp>
 
 #include "descriptor.hpp"
 

@@ -1,4 +1,7 @@
-#include <tick/detail/promise_core.hpp>
+#include <tick/detail/promise/core.hpp>
+
+#include <cstdio>
+#include <cstdlib>
 
 namespace tick::detail {
 
@@ -19,11 +22,9 @@ void PromiseCore::destroy(State& state) noexcept {
   }
 }
 
-std::exception_ptr PromiseCore::pop_rejection() noexcept {
-  State& state = unlist_rejection();
-  std::exception_ptr error = (state.flags & State::handled) == 0 ? state.error : nullptr;
-  release(state);
-  return error;
+void PromiseCore::abort_on_wrong_thread() noexcept {
+  std::fputs("tick: a loop was used from the wrong thread; post to it through a Remote\n", stderr);
+  std::abort();
 }
 
 bool PromiseCore::abandon_all() noexcept {

@@ -1,4 +1,4 @@
-#include <tick/detail/source_picker.hpp>
+#include <tick/detail/browser/source_picker.hpp>
 
 #include <tuple>
 

@@ -1,4 +1,4 @@
-#include <tick/detail/timer_slots.hpp>
+#include <tick/detail/timers/slots.hpp>
 
 #include <algorithm>
 #include <cstring>

@@ -152,11 +152,11 @@ class Program {
 
   void set_timer() {
     constexpr double nan = std::numeric_limits<double>::quiet_NaN();
-    constexpr std::array delays{0., 1., 1., 2., 2.5, 3., 5., 10., 17., 1e5, -1., nan, 1e300};
+    constexpr std::array delays{0., 1., 1., 2., 2.5, 3., 5., 10., 17., 1e5, -1., nan, -1e300};
     const double delay = delays[next() % delays.size()];
     Record& record = add_record();
     record.earliest = loop_->now();
-    if (delay > 0 && delay < 1e9) record.earliest += std::chrono::milliseconds(int(delay));
+    if (delay > 0) record.earliest += std::chrono::ceil<Instant>(Milliseconds(delay));
     const std::size_t kind = next() % 4;
     if (kind == 1) {
       record.is_plain = true;
@@ -178,7 +178,7 @@ class Program {
     switch (next() % 6) {
       case 0:
         record.may_repeat |= record.ticket.timer.id != 0;
-        return loop_->refresh(record.ticket);
+        return static_cast<void>(loop_->refresh(record.ticket));
       case 1:
         record.must_run = false;
         return loop_->set_referenced(record.ticket, false);

@@ -21,7 +21,7 @@ tick_test_settings(every_loop)
 add_executable(loop_tests ${test_sources} ${counting_heap} ../fuzz/api_calls.cpp)
 tick_test_settings(loop_tests)
 target_link_libraries(loop_tests PRIVATE every_loop test_system)
-target_link_options(loop_tests PRIVATE LINKER:--wrap=malloc,--wrap=free)
+target_link_options(loop_tests PRIVATE LINKER:--wrap=malloc,--wrap=free,--wrap=mmap,--wrap=munmap)
 tick_test_each_suite(loop_tests loops)
 
 # Apart, so that ThreadSanitizer's build need not compile every loop.
@@ -29,6 +29,13 @@ add_executable(thread_tests ${thread_sources})
 tick_test_settings(thread_tests)
 target_link_libraries(thread_tests PRIVATE test_system)
 tick_test_each_suite(thread_tests threads PROCESSORS 2)
+
+# Apart, because it replaces the system's clock.
+add_executable(suspends suspends.cpp)
+target_link_libraries(suspends PRIVATE tick::loops)
+foreach(count 0 1 2 5 1000)
+  add_test(NAME loops.suspends.${count} COMMAND suspends ${count})
+endforeach()
 
 # Relacy switches stacks, and a sanitizer holds on to freed memory.
 if(NOT TICK_SANITIZE)

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include <tick/browser_loop.hpp>
+#include <tick/intrusive_queue.hpp>
 
 #include "support/typed_loop_test.hpp"
 
@@ -161,6 +162,80 @@ TEST_F(Browser, IntervalIsClampedLikeNestedTimeoutsAndAMessageResetsTheLevel) {
     loop.post_message([&] { loop.set_timeout(note_time("reset")); });
   });
   EXPECT_EQ(run(), "@0 @0 @0 @0 @0 @0 @4 @8 reset@8");
+}
+
+TEST_F(Browser, EachTaskHasATurnOfItsOwn) {
+  const auto note_turn = [&] { write(std::to_string(loop.stats().turns)); };
+  for (int count = 0; count < 3; ++count) {
+    loop.post_message(note_turn);
+    loop.set_timeout(note_turn);
+    loop.request_idle_callback(note_turn);
+  }
+  EXPECT_EQ(run(), "1 2 3 4 5 6 7 8 9");
+}
+
+TEST_F(Browser, IdleDeadlineFollowsTheTimersAndFramesOfTheMoment) {
+  const auto note_left = [&](const IdleDeadline& deadline) {
+    write(std::to_string(deadline.time_remaining() / 1ms));
+  };
+  loop.request_idle_callback([&](const IdleDeadline& deadline) {
+    note_left(deadline);
+    loop.request_animation_frame(note_time("frame"));
+    note_left(deadline);
+    loop.clear(loop.set_timeout([] {}, 2ms));
+    note_left(deadline);
+    loop.set_timeout(note_time("timer"), 5ms);
+  });
+  for (int count = 0; count < 3; ++count) {
+    loop.request_idle_callback([&](const IdleDeadline& deadline) {
+      loop.clock().advance(deadline.end - loop.clock().now());
+      note_left(deadline);
+    });
+  }
+  EXPECT_EQ(run(), "50 20 20 0 timer@5 0 frame@20 0");
+  EXPECT_EQ(loop.clock().now(), 50ms);
+}
+
+TEST_F(Browser, IdleTimeoutThatIsTinyOrHugeNeverPassesAtOnce) {
+  flood(TaskSource::message);
+  for (const double ms : {0.5, 0x1p31, 0x1p32 - 1, 1e300, double{INFINITY}, std::nan("")}) {
+    loop.request_idle_callback(
+        [&](const IdleDeadline& deadline) { write(deadline.did_timeout ? "timeout" : "idle"); },
+        Milliseconds(ms));
+  }
+  EXPECT_EQ(run(), "idle idle idle idle idle idle");
+}
+
+TEST_F(Browser, IdleTimeoutIsNotClamped) {
+  int depth = 0;
+  const std::function<void()> nest = [&] {
+    if (++depth < 6) return static_cast<void>(loop.set_timeout(nest));
+    loop.request_idle_callback(
+        [&](const IdleDeadline& deadline) { write(deadline.did_timeout ? "timeout" : "idle"); },
+        1ms);
+    loop.clock().advance(1ms);
+  };
+  loop.set_timeout(nest);
+  EXPECT_EQ(run(), "timeout");
+}
+
+TEST_F(Browser, ObserverChangedWhileItWaitsInADeliveryKeepsThatPlaceInTheNext) {
+  const MutationHandle waiting = loop.observe_mutations(note("waiting"));
+  const MutationHandle late = loop.observe_mutations(note("late"));
+  loop.mutate(loop.observe_mutations([&] { loop.mutate(waiting), loop.mutate(late); }));
+  loop.mutate(waiting);
+  loop.mutate(loop.observe_mutations([&] { loop.mutate(waiting); }));
+  EXPECT_EQ(run(), "waiting waiting late");
+}
+
+TEST_F(Browser, TakesNodesThatTheCallerOwns) {
+  IntrusiveQueue::Node message(note("message")), input(note("input"));
+  for (int twice = 0; twice < 2; ++twice) {
+    loop.post_message(message);
+    loop.queue_task(TaskSource::user_interaction, input);
+  }
+  EXPECT_EQ(loop.stats().tasks, 2U);
+  EXPECT_EQ(run(), "input message");
 }
 
 }  // namespace

@@ -2,23 +2,24 @@
 #include <memory>
 
 #include <tick/browser_loop.hpp>
+#include <tick/deque_queue.hpp>
 #include <tick/legacy_node_loop.hpp>
 #include <tick/node_loop.hpp>
 
+#include "support/heap.hpp"
 #include "support/typed_loop_test.hpp"
 
 namespace tick::testing {
 namespace {
 
 using Legacy = LegacyNodeLoop<RingQueue, VirtualClock>;
-using Loops = ::testing::Types<NodeLoop<RingQueue, VirtualClock>, Legacy,
-                               BrowserLoop<RingQueue, VirtualClock>>;
+using Loops = ::testing::Types<
+    NodeLoop<RingQueue, VirtualClock>, Legacy, BrowserLoop<RingQueue, VirtualClock>,
+    NodeLoop<DequeQueue, VirtualClock, NodeDelay, LaneInbox, NoObserver, Policies<QueuedJobs>>>;
 
 template <std::default_initializable Loop>
 class Coroutine : public TypedLoopTest<Loop> {};
 TYPED_TEST_SUITE(Coroutine, Loops, );
-
-// The lambdas capture nothing: a coroutine outlives the closure that it came from.
 
 TYPED_TEST(Coroutine, StartsAtOnceAndEachAwaitCostsItsJobs) {
   [](TypeParam& own, Notes& log) -> Promise<void> {
@@ -117,6 +118,34 @@ TYPED_TEST(Coroutine, EndlessAwaitingCanBeStopped) {
   }(this->loop);
   this->loop.on_stall(100us, [this](const Stats&) { this->write("stalled"), this->loop.stop(); });
   EXPECT_EQ(this->run(), "stalled");
+}
+
+template <std::size_t Bytes>
+Promise<void> hold_buffer(std::derived_from<PromiseFactory> auto& own, int& sum) {
+  std::array<volatile char, Bytes> buffer;
+  buffer.front() = 1;
+  buffer.back() = 2;
+  co_await own.resolve();
+  sum += buffer.front() + buffer.back();
+}
+
+TEST(LargeFrames, AreReusedAndGivenBack) {
+  NodeLoop<> loop;
+  int sum = 0;
+  const auto round = [&] {
+    for (int count = 0; count < 4; ++count) {
+      hold_buffer<8192>(loop, sum), hold_buffer<20'000>(loop, sum), hold_buffer<300'000>(loop, sum);
+    }
+    loop.run();
+  };
+  const std::ptrdiff_t held = heap::live_bytes();
+  round();
+  const std::uint64_t allocations = heap::allocations();
+  round();
+  EXPECT_EQ(heap::allocations(), allocations);
+  EXPECT_EQ(sum, 2 * 12 * 3);
+  loop.trim();
+  EXPECT_LT(heap::live_bytes() - held, 50'000);
 }
 
 }  // namespace

@@ -78,5 +78,32 @@ TEST_P(Driving, TrimFromAnyCallbackLosesNothing) {
   EXPECT_EQ(census.runs(), 7000);
 }
 
+TEST_P(Driving, RunOnceThatRanSomethingDoesNotGoOnToSleep) {
+  loop.set_timeout([] {}, 1h);
+  const auto expect_no_sleep = [&](const std::function<void(std::function<void()>)>& queue) {
+    bool done = false;
+    queue([&] { done = true; });
+    loop.spend(1ms);
+    const Instant before = loop.now();
+    while (!done) loop.run_once();
+    EXPECT_EQ(loop.now(), before);
+  };
+  for (const Way way :
+       {Way::timeout, Way::microtask, Way::tick, Way::task, Way::io, Way::timeout}) {
+    expect_no_sleep([&](auto finish) { loop.schedule(way, finish); });
+  }
+  expect_no_sleep([&](auto finish) { common.resolve().then(finish); });
+}
+
+TEST_P(Driving, EachTaskOfAChainHasATurn) {
+  int left = 100;
+  const std::function<void()> link = [&] {
+    if (--left > 0) loop.schedule(Way::task, link);
+  };
+  loop.schedule(Way::task, link);
+  loop.run();
+  EXPECT_EQ(loop.stats().turns, 100U);
+}
+
 }  // namespace
 }  // namespace tick::testing

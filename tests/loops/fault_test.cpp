@@ -1,5 +1,5 @@
 // Callbacks that throw, destructors that schedule, stale handles, misuse and endless chains.
-#include <climits>
+#include <cmath>
 #include <limits>
 #include <thread>
 
@@ -100,6 +100,21 @@ TEST_P(Fault, ClosureConstructorMaySchedule) {
     const std::function<void()> outer = OnCopy([&] { loop.schedule(way, note("inner")); });
     loop.clear(loop.schedule_copy(way, outer));
     EXPECT_EQ(run(), "inner") << way;
+  }
+}
+
+TEST_P(Fault, ClosureConstructorMayScheduleAndThenThrow) {
+  const std::function<void()> outer = OnCopy([&] {
+    loop.clear(loop.schedule(Way::batched, note("cleared")));
+    loop.schedule(Way::batched, note("inner"));
+    throw Boom();
+  });
+  for (int round = 0; round < 2; ++round) {
+    loop.schedule(Way::batched, note("before"));
+    EXPECT_THROW(loop.schedule_copy(Way::batched, outer), Boom);
+    loop.schedule(Way::batched, note("after"));
+    EXPECT_EQ(loop.stats().tasks, 3U);
+    EXPECT_EQ(run(), "before inner after");
   }
 }
 
@@ -228,7 +243,7 @@ TEST_P(Fault, PromiseResolverCoroutineAndRemoteOutliveTheLoop) {
   EXPECT_EQ(census.runs(), 0);
 }
 
-TEST_P(Fault, ExtremeDelaysFollowTheVariantsRule) {
+TEST_P(Fault, OddDelayIsRoundedUpOrRefused) {
   using Limits = std::numeric_limits<double>;
   const auto waited = [&](Milliseconds delay) {
     const Instant start = loop.now();
@@ -237,15 +252,21 @@ TEST_P(Fault, ExtremeDelaysFollowTheVariantsRule) {
     loop.run();
     return end - start;
   };
-  const Instant shortest = is(Variant::browser) ? 0ms : 1ms;
-  for (const double ms : {0.0, -1.0, Limits::quiet_NaN(), Limits::infinity(), Limits::lowest(),
-                          Limits::max(), INT_MAX + 1.0}) {
-    EXPECT_EQ(waited(Milliseconds(ms)), shortest) << ms;
+  for (const double ms : {0.0, -1.0, Limits::quiet_NaN(), Limits::lowest()}) {
+    EXPECT_EQ(waited(Milliseconds(ms)), is(Variant::browser) ? 0ms : 1ms) << ms;
   }
-  EXPECT_EQ(waited(std::chrono::hours::max()), shortest);
-  EXPECT_EQ(waited(std::chrono::seconds::min()), shortest);
-  EXPECT_EQ(waited(INT_MAX * 1ms), INT_MAX * 1ms);
-  EXPECT_EQ(waited(Milliseconds(0x1p32 + 5)), is(Variant::browser) ? 5ms : 1ms);
+  EXPECT_EQ(waited(1ns), 1ms);
+  EXPECT_EQ(waited(1900us), 2ms);
+  EXPECT_EQ(waited(3ms + 1ns), 4ms);
+  EXPECT_EQ(waited(1.1s), 1100ms);
+  EXPECT_EQ(waited(std::chrono::days(30)), std::chrono::days(30));
+  EXPECT_EQ(waited(longest_delay), longest_delay);
+  for (const Milliseconds delay : {Milliseconds(longest_delay + 1ms), Milliseconds(INFINITY),
+                                   Milliseconds(std::chrono::hours::max())}) {
+    EXPECT_THROW(loop.set_timeout(census.closure(), delay), std::out_of_range);
+    EXPECT_THROW(loop.set_interval(census.closure(), delay), std::out_of_range);
+  }
+  EXPECT_EQ(census.alive(), 0);
 
   loop.set_timeout(note("timer"), 1h);
   EXPECT_TRUE(loop.run_for(Milliseconds(Limits::quiet_NaN())));
@@ -275,6 +296,11 @@ TEST_P(Fault, DebugBuildCatchesTheWrongThread) {
   for (const Way way : {Way::tick, Way::batched, Way::timeout}) {
     EXPECT_DEATH(std::jthread([&] { loop.schedule(way, [] {}); }), "wrong thread") << way;
   }
+  const auto pair = common.with_resolvers();
+  EXPECT_DEATH(std::jthread([&] { pair.resolver.resolve(); }), "wrong thread");
+  EXPECT_DEATH(std::jthread([&] { pair.resolver.reject(Boom()); }), "wrong thread");
+  EXPECT_DEATH(std::jthread([&] { pair.promise.then([] {}); }), "wrong thread");
+  EXPECT_DEATH(std::jthread([&] { common.resolve(); }), "wrong thread");
 }
 
 class EndlessChain : public LoopTest {

@@ -1,4 +1,5 @@
-// With very many timers a loop applies their calls in batches. Nothing may be able to tell.
+// Nothing may be able to tell how timers are ordered, or that with very many a loop applies their
+// calls in batches.
 #include <array>
 #include <random>
 
@@ -55,7 +56,7 @@ class TimerScript : Notes {
     } else if (choice < 16) {
       loop_.clear(slot.ticket);
     } else if (choice < 22) {
-      loop_.refresh(slot.ticket);
+      write(loop_.refresh(slot.ticket) ? "refreshed" : "refused");
     } else if (choice < 24) {
       loop_.set_referenced(slot.ticket, choice == 22);
     } else if (choice == 24) {
@@ -84,12 +85,58 @@ TEST_P(ManyTimers, GiveTheSameOrderAsFew) {
     for (; count > 0; --count) target.set_plain_timeout({}, 500h);
   };
   add_ballast(loop, 1);
-  add_ballast(*crowded, 70'000);
+  add_ballast(*crowded, detail::cached_timers + 1);
   TimerScript few(loop), many(*crowded);
   for (unsigned seed = 1; seed <= 100; ++seed) {
     const std::string expected = few.run(seed);
     ASSERT_NE(expected.find('@'), std::string::npos);
     ASSERT_EQ(many.run(seed), expected) << "seed " << seed;
+  }
+}
+
+TEST_P(ManyTimers, LeaveStatsExact) {
+  grow_timer_storage(loop);
+  EXPECT_EQ(loop.stats().timers, 0U);
+  const Ticket kept = loop.set_plain_timeout({}, 1h);
+  loop.set_referenced(loop.set_plain_timeout({}, 2h), false);
+  EXPECT_EQ(loop.stats().timers, 2U);
+  loop.clear(kept);
+  EXPECT_EQ(loop.stats().timers, 1U);
+}
+
+/// Thousands of delays from a millisecond to weeks, some cleared or refreshed on the way.
+std::string spread_timers(AnyLoop& loop, unsigned seed) {
+  std::mt19937 random(seed);
+  Notes notes;
+  std::vector<Ticket> timers;
+  const std::function<void()> add = [&] {
+    const auto fire = [&, number = timers.size()] {
+      notes.write(std::to_string(number) + "@" + std::to_string(loop.now() / 1ms));
+      if (timers.size() < 3000) add();
+      const Ticket other = timers[random() % timers.size()];
+      if (number % 4 == 0) loop.clear(other);
+      if (number % 4 == 1) loop.refresh(other);
+      if (number % 16 == 2) loop.spend(1ms * (random() % 300));
+      if (number % 500 == 3) loop.trim();
+    };
+    const std::uint32_t most = 1U << random() % 31;
+    timers.push_back(loop.set_timeout(fire, 1ms * (random() % most)));
+  };
+  for (int count = 0; count < 1500; ++count) add();
+  loop.run();
+  return notes.notes();
+}
+
+class OtherPolicies : public LoopTest {};
+TICK_RUN_ON(, OtherPolicies, loops_on_other_policies());
+
+TEST_P(OtherPolicies, RunTimersAsTheDefaultDoes) {
+  const LoopMaker usual = ring_only(virtual_time_loops())[static_cast<int>(GetParam().variant)];
+  for (unsigned seed = 1; seed <= 3; ++seed) {
+    const std::string expected = spread_timers(*usual.make({}), seed);
+    ASSERT_GT(expected.size(), 10'000U);
+    ASSERT_TRUE(spread_timers(*GetParam().make({}), seed) == expected) << "seed " << seed;
+    ASSERT_EQ(TimerScript(*GetParam().make({})).run(seed), TimerScript(*usual.make({})).run(seed));
   }
 }
 

@@ -1,4 +1,6 @@
 // How much memory the loops hold, and what they do without any.
+#include <cstdlib>
+#include <fstream>
 #include <optional>
 
 #include <tick/testing/loop_fixture.hpp>
@@ -16,9 +18,7 @@ class Memory : public LoopTest {};
 TICK_RUN_ON(, Memory, virtual_time_loops());
 
 TEST_P(Memory, WarmLoopAllocatesNothing) {
-  if (GetParam().name.ends_with("deque") || GetParam().name.ends_with("lockfree")) {
-    GTEST_SKIP() << "this queue keeps large closures on the heap";
-  }
+  if (!traits().reuses_memory) GTEST_SKIP() << "this queue allocates as it grows and shrinks";
   int runs = 0;
   const auto count = [&] { ++runs; };
   const auto round = [&] {
@@ -67,9 +67,8 @@ TEST_P(Memory, IsGivenBackUnaskedAfterABurst) {
   }
   ASSERT_GT(heap::live_bytes() - before, 16 * mebibyte);
   loop.run();
-  // Each of the two rings that were used keeps the segment it stands in: 2 MiB, and as much
-  // again that malloc may set aside to align it.
-  EXPECT_LT(heap::live_bytes() - before, (GetParam().name.ends_with("ring") ? 9 : 1) * mebibyte);
+  // Each ring that was used keeps the segment of 2 MiB that it stands in.
+  EXPECT_LT(heap::live_bytes() - before, (traits().keeps_last_block ? 7 : 1) * mebibyte);
 }
 
 /// Makes calls of every kind, and counts those that were accepted and those that ran.
@@ -172,8 +171,10 @@ TEST_P(Memory, UnderARealAddressSpaceCapEverythingAcceptedRuns) {
 }
 
 TEST_P(Memory, CombinatorThatFailsHalfwayReportsNoRejection) {
-  const std::vector inputs(1000, common.reject(Boom()));
-  inputs[0].catch_error([] {});
+  const auto [pending, resolver] = common.with_resolvers();
+  std::vector inputs(1000, pending);
+  inputs.push_back(common.reject(Boom()));
+  inputs.back().catch_error([] {});
   std::uint64_t allowed = 0;
   for (bool failed = true; failed; ++allowed) {
     const heap::Shortage shortage(allowed);
@@ -184,7 +185,68 @@ TEST_P(Memory, CombinatorThatFailsHalfwayReportsNoRejection) {
     }
   }
   EXPECT_GT(allowed, 3U);
+  resolver.reject(Boom());
   EXPECT_NO_THROW(loop.run());
+}
+
+TEST_P(Memory, SettledCombinatorLetsGoOfItsValueAndItsLosers) {
+  using Share = std::shared_ptr<int>;
+  const auto [never_settled, resolver] = common.with_resolvers<Share>();
+  const auto round = [&] {
+    const auto [winner, win] = common.with_resolvers<Share>();
+    const std::vector early{never_settled, common.resolve(census.share()), never_settled};
+    const std::vector late{never_settled, winner, never_settled};
+    for (const auto& inputs : {early, late}) common.race(inputs), common.any(inputs);
+    common.all(std::vector{never_settled, common.reject<Share>(Boom())}).catch_error([] {});
+    win.resolve(census.share());
+    loop.run();
+  };
+  for (int warm_up = 0; warm_up < 200; ++warm_up) round();
+  const std::ptrdiff_t before = heap::live_bytes();
+  for (int count = 0; count < 2000; ++count) round();
+  EXPECT_LT(heap::live_bytes() - before, 40'000);
+  EXPECT_EQ(census.alive(), 0);
+}
+
+TEST_P(Memory, LoserLeavesTheOtherHandlersOfItsPromiseInOrder) {
+  for (unsigned losers = 0; losers < 1U << 5; ++losers) {
+    const auto [shared, resolver] = common.with_resolvers();
+    std::vector<Resolver<void>> rivals;
+    std::string expected;
+    for (int place = 0; place < 5; ++place) {
+      if (place == 2) shared.then([] {}).then(note("then")), expected += " then";
+      const auto [rival, settle] = common.with_resolvers();
+      common.race(std::vector{shared, rival}).then(note(std::to_string(place)));
+      rivals.push_back(settle);
+      if ((losers >> place & 1) == 0) expected += " " + std::to_string(place);
+    }
+    for (const int place : {3, 0, 4, 1, 2}) {
+      if ((losers >> place & 1) != 0) rivals[place].resolve();
+    }
+    run();
+    shared.then([] {}).then(note("last"));
+    resolver.resolve();
+    EXPECT_EQ(" " + run(), expected + " last") << losers;
+  }
+}
+
+TEST_P(Memory, BurstLeavesNoAdviceOnTheHeap) {
+  const auto advised_mappings = [] {
+    std::ifstream maps("/proc/self/smaps");
+    int count = 0;
+    for (std::string line; std::getline(maps, line);) {
+      count += line.starts_with("VmFlags:") && line.find(" hg") != std::string::npos;
+    }
+    return count;
+  };
+  void* volatile block = std::malloc(16 * mebibyte);  // From now on glibc keeps such in its heap.
+  std::free(block);
+  const int before = advised_mappings();
+  for (int count = 0; count < 100'000; ++count) loop.schedule(Way::tick, [] {});
+  block = std::malloc(8 * mebibyte);
+  owner.reset();
+  EXPECT_EQ(advised_mappings(), before);
+  std::free(block);
 }
 
 }  // namespace

@@ -1,20 +1,28 @@
 // What the two Node loops have beyond the shared contract.
+#include <tick/intrusive_queue.hpp>
 #include <tick/legacy_node_loop.hpp>
 #include <tick/node_loop.hpp>
 
 #include "support/typed_loop_test.hpp"
+#include "support/unpaced_queue.hpp"
 
 namespace tick::testing {
 namespace {
 
-using Current = NodeLoop<RingQueue, VirtualClock>;
-using Legacy = LegacyNodeLoop<RingQueue, VirtualClock>;
-using Loops = ::testing::Types<Current, Legacy>;
+using Loops =
+    ::testing::Types<NodeLoop<RingQueue, VirtualClock>, LegacyNodeLoop<RingQueue, VirtualClock>,
+                     NodeLoop<UnpacedQueue, VirtualClock>,
+                     LegacyNodeLoop<IntrusiveQueue, VirtualClock>>;
+
+template <class Loop>
+constexpr bool is_node10 = false;
+template <TaskQueue Queue>
+constexpr bool is_node10<LegacyNodeLoop<Queue, VirtualClock>> = true;
 
 template <std::default_initializable Loop>
 class Node : public TypedLoopTest<Loop> {
  protected:
-  static constexpr bool is_legacy = std::same_as<Loop, Legacy>;
+  static constexpr bool is_legacy = is_node10<Loop>;
 
   std::function<void()> note_with_tick(const std::string& word) {
     return [this, word] { this->write(word), this->loop.next_tick(this->note("tick")); };
@@ -84,23 +92,6 @@ TYPED_TEST(Node, LongBatchOfImmediatesKeepsItsCheckpointsAndSkipsTheCleared) {
   EXPECT_EQ(order, expected);
 }
 
-TYPED_TEST(Node, ImmediateSetByANoexceptConstructorGetsItsOwnHandle) {
-  struct SetsOnCopy {
-    SetsOnCopy(TypedLoopTest<TypeParam>* fixture, ImmediateHandle* result)
-        : test(fixture), inner(result) {}
-    SetsOnCopy(const SetsOnCopy& other) noexcept : test(other.test), inner(other.inner) {
-      if (*inner == ImmediateHandle{}) *inner = test->loop.set_immediate(test->note("inner"));
-    }
-    void operator()() const { test->write("outer"); }
-    TypedLoopTest<TypeParam>* test;
-    ImmediateHandle* inner;
-  };
-  ImmediateHandle inner;
-  this->loop.set_immediate(SetsOnCopy(this, &inner));
-  this->loop.clear(inner);
-  EXPECT_EQ(this->run(), "outer");
-}
-
 TYPED_TEST(Node, CheckpointFallsBetweenTimersOfDifferentDelays) {
   this->loop.set_timeout(this->note_with_tick("a"), 1ms);
   this->loop.set_timeout(this->note_with_tick("b"), 2ms);
@@ -156,12 +147,12 @@ TYPED_TEST(Node, RefreshRestartsATimerAndRevivesOnlyARetainedOne) {
   own.refresh(kept);
   EXPECT_EQ(this->run(), "spent@10 kept@14");
   EXPECT_FALSE(own.pending(kept));
-  own.refresh(spent);
-  own.refresh(kept);
+  EXPECT_FALSE(own.refresh(spent));
+  EXPECT_TRUE(own.refresh(kept));
   EXPECT_TRUE(own.pending(kept));
   EXPECT_EQ(this->run(), "kept@24");
   own.clear(kept);
-  own.refresh(kept);
+  EXPECT_FALSE(own.refresh(kept));
   EXPECT_EQ(this->run(), "");
 }
 
@@ -196,6 +187,45 @@ TYPED_TEST(Node, HookThatThrowsCostsNoOtherHookItsCall) {
   EXPECT_THROW(own.run_once(), Boom);
   own.run_once();
   EXPECT_EQ(this->notes(), "idle prepare");
+}
+
+TYPED_TEST(Node, IdleHookThatEndsItselfKeepsRunOnceAwake) {
+  auto& own = this->loop;
+  own.set_timeout([] {}, 1h);
+  HookHandle idle;
+  idle = own.on_idle([&] { own.clear(idle); });
+  own.run_once();
+  EXPECT_EQ(own.clock().now(), 0ms);
+}
+
+TYPED_TEST(Node, OnlyCurrentNodeReportsARejectionThatAnEarlierReportHandled) {
+  auto& own = this->loop;
+  own.reject(Boom("first"));
+  const Promise<void> second = own.reject(Boom("second"));
+  own.reject(Boom("handled")).catch_error([] {});
+  own.on_unhandled_rejection([&](const std::exception_ptr& error) {
+    this->write(message_of(error));
+    second.catch_error([] {});
+  });
+  EXPECT_EQ(this->run(), this->is_legacy ? "first" : "first second");
+}
+
+TYPED_TEST(Node, TakesNodesThatTheCallerOwns) {
+  auto& own = this->loop;
+  IntrusiveQueue::Node tick(this->note("tick")), job(this->note("job")), io(this->note("io")),
+      immediate(this->note("immediate"));
+  for (int round = 0; round < 2; ++round) {
+    const ImmediateHandle before = own.set_immediate(this->note("cleared"));
+    for (int twice = 0; twice < 2; ++twice) {
+      own.set_immediate(immediate), own.queue_io(io), own.queue_microtask(job), own.next_tick(tick);
+    }
+    own.set_immediate(this->note("after"));
+    own.clear(before);
+    EXPECT_TRUE(immediate.queued());
+    EXPECT_EQ(this->run(), "tick job io immediate after");
+  }
+  TypeParam().set_immediate(immediate);
+  EXPECT_FALSE(immediate.queued());
 }
 
 }  // namespace

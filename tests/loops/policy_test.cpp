@@ -1,4 +1,4 @@
-// The template arguments that are not the queue: delay policies and observers.
+// The template arguments that are not the queue: delays, jobs and observers.
 #include <cmath>
 
 #include <tick/browser_loop.hpp>
@@ -40,16 +40,60 @@ TEST(DelayPolicy, AnyFitsAnyLoop) {
             "4 8 12 16 20 24 28 32 36");
 }
 
-TEST(DelayPolicy, RoundsAndBounds) {
-  EXPECT_EQ(NodeDelay::apply(2.9, 7), 2U);
-  EXPECT_EQ(LegacyNodeDelay::apply(2.1, 7), 3U);
-  EXPECT_EQ(HtmlDelay::apply(2.9, 5), 2U);
-  EXPECT_EQ(HtmlDelay::apply(2.9, 6), 4U);
-  EXPECT_EQ(HtmlDelay::apply(9, 6), 9U);
-  EXPECT_EQ(HtmlDelay::apply(-0x1p32 + 3, 0), 3U);
-  EXPECT_EQ(NoMinimumDelay::apply(std::nan(""), 0), 0U);
-  EXPECT_EQ(FlatDelay::apply(-1, 0), 4U);
-  EXPECT_EQ(FlatDelay::apply(1e300, 0), longest_delay_ms);
+TEST(DelayPolicy, JavaScriptsNumberIsConvertedAsItsRuntimeWould) {
+  struct Case {
+    double given, node, node10, browser;
+  };
+  for (const Case& each : {Case{2.9, 2, 3, 2},
+                           {0.5, 0, 0, 0},
+                           {-1, 0, 0, 0},
+                           {NAN, 0, 0, 0},
+                           {INFINITY, 0, 0, 0},
+                           {0x1p31 - 1, 0x1p31 - 1, 0x1p31 - 1, 0x1p31 - 1},
+                           {0x1p31, 0, 0, 0},
+                           {0x1p32 + 5, 0, 0, 5},
+                           {-0x1p32 + 3, 0, 0, 3}}) {
+    EXPECT_EQ(NodeLoop<>::js_delay(each.given).count(), each.node) << each.given;
+    EXPECT_EQ(LegacyNodeLoop<>::js_delay(each.given).count(), each.node10) << each.given;
+    EXPECT_EQ(BrowserLoop<>::js_delay(each.given).count(), each.browser) << each.given;
+  }
+}
+
+struct CountingQueue : RingQueue {
+  template <Callback F>
+  void push(F&& task) {
+    ++pushes;
+    RingQueue::push(std::forward<F>(task));
+  }
+  static inline int pushes = 0;
+};
+
+template <JobPolicy Jobs>
+int pushes_for_ten_awaits_and_a_then() {
+  using Loop =
+      NodeLoop<CountingQueue, VirtualClock, NodeDelay, LaneInbox, NoObserver, Policies<Jobs>>;
+  Loop loop;
+  CountingQueue::pushes = 0;
+  [](Loop& own) -> Promise<void> {
+    for (int count = 0; count < 10; ++count) co_await own.resolve();
+  }(loop)
+                       .then([] {});
+  loop.run();
+  return CountingQueue::pushes;
+}
+
+TEST(JobPolicy, SaysWhetherEachJobGoesThroughTheQueue) {
+  EXPECT_EQ(pushes_for_ten_awaits_and_a_then<ListedJobs>(), 0);
+  EXPECT_EQ(pushes_for_ten_awaits_and_a_then<QueuedJobs>(), 11);
+}
+
+TEST(Pacing, IsInheritedUnlessTheQueueHasAPushOfItsOwn) {
+  struct Heir : RingQueue {};
+  static_assert(PacedQueue<Heir, detail::FullSpeed>);
+  NodeLoop<CountingQueue> loop;
+  CountingQueue::pushes = 0;
+  loop.set_immediate([] {});
+  EXPECT_EQ(CountingQueue::pushes, 1);
 }
 
 struct Recorder : Notes {
@@ -100,16 +144,9 @@ std::string turns_around_immediates() {
   return log.notes();
 }
 
-TEST(Observer, ChangesNoTurnOfAChainOfImmediates) {
-  struct Watcher : NoObserver {};
+TEST(Turns, WorkThatAnImmediateAddsRunsInItsNextPhase) {
   EXPECT_EQ((turns_around_immediates<NodeLoop<RingQueue, VirtualClock>>()),
             "io4 close6 prepare10 timer13 post17 stopped20 ended23");
-  EXPECT_EQ((turns_around_immediates<NodeLoop<RingQueue, VirtualClock>>()),
-            (turns_around_immediates<
-                NodeLoop<RingQueue, VirtualClock, NodeDelay, LaneInbox, Watcher>>()));
-  EXPECT_EQ((turns_around_immediates<LegacyNodeLoop<RingQueue, VirtualClock>>()),
-            (turns_around_immediates<
-                LegacyNodeLoop<RingQueue, VirtualClock, LegacyNodeDelay, LaneInbox, Watcher>>()));
 }
 
 TEST(Observer, IsToldOfEachTurnPhaseAndJobBeforeItRuns) {

@@ -158,7 +158,7 @@ TEST_P(RealTime, TurnWithNothingToPollMakesNoSystemCall) {
 }
 
 // All the loops wait out the same second.
-TEST(IdleLoop, GivesMemoryBackWhileItSleeps) {
+TEST(IdleLoop, GivesMemoryBackWhileItSleepsOrIsDrivenATurnAtATime) {
   std::vector<std::unique_ptr<AnyLoop>> loops;
   const std::ptrdiff_t before = heap::live_bytes();
   for (const LoopMaker& maker : real_time_loops()) {
@@ -169,8 +169,12 @@ TEST(IdleLoop, GivesMemoryBackWhileItSleeps) {
   }
   EXPECT_GT(heap::live_bytes() - before, std::ssize(loops) << 22);
   loops.back()->run_for(1100ms);
-  for (const auto& loop : loops) loop->run_for(1ms);
-  EXPECT_LT(heap::live_bytes() - before, std::ssize(loops) << 20);
+  loops.front()->run_for(1ms);
+  for (int turn = 0; turn < 16; ++turn) {
+    for (const auto& loop : loops) loop->run_for(0ms);
+  }
+  // A ring keeps the segment of 2 MiB that it stands in.
+  EXPECT_LT(heap::live_bytes() - before, std::ssize(loops) * (2200 << 10));
 }
 
 TEST(SteadyClock, StampIsNeverBeforeNowAndNeverGoesBack) {

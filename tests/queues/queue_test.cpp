@@ -1,13 +1,15 @@
 #include <tick/deque_queue.hpp>
 #include <tick/intrusive_queue.hpp>
-#include <tick/lock_free_queue.hpp>
 #include <tick/ring_queue.hpp>
 #include <tick/testing/queue_suite.hpp>
 
 TICK_TEST_QUEUE(ring, tick::RingQueue);
 TICK_TEST_QUEUE(intrusive, tick::IntrusiveQueue);
-TICK_TEST_QUEUE(lockfree, tick::LockFreeQueue);
 TICK_TEST_QUEUE(deque, tick::DequeQueue);
+#if TICK_HAS_MOODYCAMEL
+#include <tick/lock_free_queue.hpp>
+TICK_TEST_QUEUE(lockfree, tick::LockFreeQueue);
+#endif
 
 namespace tick::testing {
 namespace {
@@ -35,6 +37,15 @@ TEST_F(CallerOwnedNode, MayPushItselfAndOutliveTheQueue) {
   queue.reset();
   EXPECT_FALSE(node.queued());
   EXPECT_EQ(notes(), "node node node");
+}
+
+TEST_F(CallerOwnedNode, DestroyedWhileQueuedIsAClearError) {
+  const auto misuse = [] {
+    IntrusiveQueue queue;
+    IntrusiveQueue::Node node([] {});
+    queue.push(node);
+  };
+  EXPECT_DEATH(misuse(), "destroyed while queued");
 }
 
 TEST(Function, OwnsSmallAndLargeCallablesAcrossMoves) {

@@ -71,17 +71,12 @@ class SteadyClock {
   static constexpr int rate_shift = 24;
 
   Instant anchor() noexcept;
-  void measure_rate(Instant time, std::uint64_t cycles_before) noexcept;
 
   std::uint64_t anchor_cycles_ = 0;
-  std::uint64_t reach_ = 0;  // In cycles. Zero until the rate is known.
+  std::uint64_t reach_ = 0;  // In cycles. Zero while the rate is not known.
   std::uint64_t rate_ = 0;   // Nanoseconds a cycle, shifted left.
   Instant anchor_{};
   Instant floor_{};  // The latest stamp that the previous anchor could give.
-  // The start of the span that the rate is being measured over, and the previous span's result.
-  Instant sample_time_{};
-  std::uint64_t sample_rate_ = 0;
-  std::uint64_t sample_cycles_ = 0;
 };
 
 }  // namespace tick

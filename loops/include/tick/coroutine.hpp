@@ -21,9 +21,13 @@ struct Plain {
   T value;
 };
 
-template <PromiseValue T>
-Plain<T> plain(T value) {
-  return Plain<T>(std::move(value));
+template <class T>
+requires PromiseValue<std::decay_t<T>>
+auto plain(T&& value) {
+  static_assert(!detail::MayBeDestroyedTwice<T>,
+                "g++ 12 destroys the members of a closure or aggregate inside a co_await "
+                "expression twice. Name the value first: `auto v = ...; co_await tick::plain(v);`");
+  return Plain<std::decay_t<T>>(std::forward<T>(value));
 }
 
 namespace detail {
@@ -40,6 +44,17 @@ auto& find_loop(First& first, Rest&... rest) {
   } else {
     return find_loop(rest...);
   }
+}
+
+/// Whether a coroutine with these parameters is a lambda with captures. Its frame would hold only a
+/// pointer to them.
+template <PromiseValue T, class First, class... Rest>
+constexpr bool has_captures() {
+  using Closure = std::remove_cvref_t<First>;
+  if constexpr (std::is_reference_v<First> && is_closure<Closure>()) {
+    return !std::is_empty_v<Closure> && std::is_invocable_r_v<Promise<T>, First, Rest...>;
+  }
+  return false;
 }
 
 /// A coroutine's own promise. While the coroutine waits, this is the job that resumes it.
@@ -94,7 +109,7 @@ class AsyncFunction : public std::conditional_t<std::is_void_v<T>, ReturnsVoid, 
 #else
   static void* operator new(std::size_t bytes, std::remove_reference_t<Parameters>&... arguments) {
 #endif
-    PromiseCore& core = find_loop(arguments...).core();
+    PromiseCore& core = find_loop(arguments...).promises();
     core.reserve(sizeof(AsyncState<T>));  // Fail now, while there is no frame to clean up.
     return core.helpers.allocate(round_up(bytes, frame_align), frame_align);
   }
@@ -105,13 +120,19 @@ class AsyncFunction : public std::conditional_t<std::is_void_v<T>, ReturnsVoid, 
   AsyncFunction(const AsyncFunction&) = delete;
 
   // Runs after the locals' destructors, whether the coroutine ended or was abandoned.
-  [[gnu::always_inline]] ~AsyncFunction() { loop_.core().conclude(this->state, this->outcome); }
+  [[gnu::always_inline]] ~AsyncFunction() { loop_.promises().conclude(this->state, this->outcome); }
 
   Promise<T> get_return_object() noexcept {
     this->state.frame = std::coroutine_handle<AsyncFunction>::from_promise(*this);
     return share<T>(this->state);
   }
-  std::suspend_never initial_suspend() noexcept { return {}; }
+  std::suspend_never initial_suspend() noexcept {
+    // Here, because this is instantiated once a lambda's type is complete.
+    static_assert(!has_captures<T, Parameters...>(),
+                  "a lambda coroutine would outlive its captures. Capture nothing, and pass them "
+                  "as parameters: `[](Loop& loop, std::string text) -> tick::Promise<void> {...}`");
+    return {};
+  }
   std::suspend_never final_suspend() noexcept { return {}; }
 
   void unhandled_exception() noexcept {
@@ -120,30 +141,26 @@ class AsyncFunction : public std::conditional_t<std::is_void_v<T>, ReturnsVoid, 
     this->outcome = store_error(this->state, std::current_exception());
   }
 
-  template <PromiseValue U>
-  auto await_transform(Promise<U> promise) {
-    return Awaiter<U, Loop::awaits_through_a_promise>(*this, std::move(promise));
+  template <class Given>
+  requires std::derived_from<std::remove_cvref_t<Given>, Promise<Unwrapped<Given>>>
+  [[gnu::always_inline]] auto await_transform(Given&& promise) {
+    using U = Unwrapped<Given>;
+    static_assert(!compiler_destroys_twice || !(std::same_as<Given, FromTemporaryClosure<U>> ||
+                                                std::same_as<Given, const Promise<U>>),
+                  TICK_NAME_IT_FIRST);
+    return Awaiter<U>(*this, loop_.awaited(Promise<U>(std::forward<Given>(promise))));
   }
 
   template <PromiseValue U>
   auto await_transform(Plain<U> plain) {
-    return Awaiter<U>(*this, loop_.resolve(std::move(plain.value)));
-  }
-
-  template <PromiseValue U>
-  auto await_transform(FromTemporaryClosure<U>&& promise) {
-    static_assert(!std::same_as<U, U>,
-                  "g++ 12 destroys the captures of a closure inside a co_await expression twice. "
-                  "Name the promise first: `auto next = p.then(...); co_await next;`");
-    return Awaiter<U>(*this, std::move(promise));
+    return Awaiter<U>(*this, Promise<U>(loop_.resolve(std::move(plain.value))));
   }
 
  private:
   /// g++ 12 does not tell operator new how a frame's locals are aligned; this covers cache lines.
   static constexpr std::size_t frame_align = 64;
 
-  /// With `Wraps`, it waits for a new promise that is resolved with the given one: two more jobs.
-  template <PromiseValue U, bool Wraps = false>
+  template <PromiseValue U>
   class Awaiter {
    public:
     Awaiter(AsyncFunction& function, Promise<U>&& promise)
@@ -155,14 +172,11 @@ class AsyncFunction : public std::conditional_t<std::is_void_v<T>, ReturnsVoid, 
     // and would be the next one too.
     [[gnu::always_inline]] bool await_ready() {
       return function_.has_suspended_ && awaited().status == PromiseStatus::fulfilled &&
-             function_.loop_.continue_job(&function_.state, Wraps);
+             function_.loop_.continue_job(&function_.state);
     }
 
     [[gnu::always_inline]] void await_suspend(std::coroutine_handle<> /*frame*/) {
-      PromiseCore& core = function_.loop_.core();
-      if constexpr (Wraps) {
-        promise_ = make_resolved<U>(core, [&](auto& wrapper) { return store(wrapper, promise_); });
-      }
+      PromiseCore& core = function_.loop_.promises();
       require_same_loop(core, awaited());
       function_.has_suspended_ = true;
       core.attach(awaited(), function_.state);
@@ -183,7 +197,7 @@ class AsyncFunction : public std::conditional_t<std::is_void_v<T>, ReturnsVoid, 
   };
 
   AsyncFunction(std::in_place_t /*tag*/, Loop& loop)
-      : Base{{*loop.core().template create<AsyncState<T>>()}}, loop_(loop) {}
+      : Base{{*loop.promises().template create<AsyncState<T>>()}}, loop_(loop) {}
 
   Loop& loop_;
   bool has_suspended_ = false;

@@ -8,7 +8,8 @@
 #include <type_traits>
 #include <utility>
 
-#include <tick/detail/promise_state.hpp>
+#include <tick/detail/promise/gcc12.hpp>
+#include <tick/detail/promise/state.hpp>
 #include <tick/task_queue.hpp>
 
 namespace tick {
@@ -173,6 +174,7 @@ requires Step<F, From, To>
     return Access::promise<To>(&from);
   }
   PromiseCore& core = PromiseCore::of(from);
+  core.check_thread();
   State* to = core.create<Reaction<From, To, F>>(std::in_place, std::forward<Parts>(parts)...);
   core.attach(from, *to);
   return Access::promise<To>(to);
@@ -241,20 +243,16 @@ struct Finally {
   F action;
 };
 
-// g++ 12 destroys the captures of a closure written inside a co_await expression twice. Promises
-// made from such closures get a type of their own there, which co_await refuses until it is named.
-#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ < 13
-template <class F>
-inline constexpr bool unsafe_in_co_await =
-    !std::is_reference_v<F> && !std::is_trivially_destructible_v<F>;
-#else
-template <class F>
-inline constexpr bool unsafe_in_co_await = false;
-#endif
-
+/// The promise of a call that takes these arguments. See gcc12.hpp.
 template <PromiseValue T, class... Closures>
 using PromiseFrom =
-    std::conditional_t<(unsafe_in_co_await<Closures> || ...), FromTemporaryClosure<T>, Promise<T>>;
+    std::conditional_t<(MayHoldTemporary<Closures> || ...), FromTemporaryClosure<T>, Promise<T>>;
+
+/// The promise for a value. Here the mark is `const`, so that it deduces as other promises do.
+template <class R>
+using PromiseFor = std::conditional_t<MayBeDestroyedTwice<R> ||
+                                          std::same_as<R, FromTemporaryClosure<Unwrapped<R>>>,
+                                      const Promise<Unwrapped<R>>, Promise<Unwrapped<R>>>;
 
 }  // namespace detail
 
@@ -283,18 +281,18 @@ class Promise {
   }
 
   template <detail::Handler<T> F>
-  [[gnu::always_inline]] auto then(F&& on_value) const {
+  [[gnu::always_inline]] auto then(F&& on_value, TICK_CO_AWAIT_TRAP(F)) const {
     return derive<detail::HandlerValue<F, T>>(std::forward<F>(on_value), detail::NoHandler{});
   }
 
   template <detail::Handler<T> F, detail::Handler<std::exception_ptr> G>
-  auto then(F&& on_value, G&& on_error) const {
+  auto then(F&& on_value, G&& on_error, TICK_CO_AWAIT_TRAP(F, G)) const {
     return derive<detail::HandlerValue<F, T>>(std::forward<F>(on_value), std::forward<G>(on_error));
   }
 
   /// A handler that returns nothing gives a Promise<void>, whatever `T` is.
   template <detail::Handler<std::exception_ptr> G>
-  auto catch_error(G&& on_error) const {
+  auto catch_error(G&& on_error, TICK_CO_AWAIT_TRAP(G)) const {
     if constexpr (std::is_void_v<detail::HandlerValue<G, std::exception_ptr>>) {
       return derive<void>([] {}, std::forward<G>(on_error));
     } else {
@@ -303,7 +301,7 @@ class Promise {
   }
 
   template <Callback F>
-  detail::PromiseFrom<T, F> finally(F&& action) const {
+  detail::PromiseFrom<T, F> finally(F&& action, TICK_CO_AWAIT_TRAP(F)) const {
     return detail::react<T, detail::Finally<T, std::decay_t<F>>>(*this, std::in_place,
                                                                  std::forward<F>(action));
   }
@@ -341,16 +339,20 @@ class detail::FromTemporaryClosure : public Promise<T> {
   FromTemporaryClosure(Promise<T> promise) noexcept : Promise<T>(std::move(promise)) {}
 
   // The mark follows a chain to its end.
-  template <class... Handlers>
-  auto then(Handlers&&... handlers) const {
-    return mark(Promise<T>::then(std::forward<Handlers>(handlers)...));
+  template <Handler<T> F>
+  auto then(F&& on_value, TICK_CO_AWAIT_TRAP(F)) const {
+    return mark(Promise<T>::then(std::forward<F>(on_value)));
+  }
+  template <Handler<T> F, Handler<std::exception_ptr> G>
+  auto then(F&& on_value, G&& on_error, TICK_CO_AWAIT_TRAP(F, G)) const {
+    return mark(Promise<T>::then(std::forward<F>(on_value), std::forward<G>(on_error)));
   }
   template <Handler<std::exception_ptr> G>
-  auto catch_error(G&& on_error) const {
+  auto catch_error(G&& on_error, TICK_CO_AWAIT_TRAP(G)) const {
     return mark(Promise<T>::catch_error(std::forward<G>(on_error)));
   }
   template <Callback F>
-  auto finally(F&& action) const {
+  auto finally(F&& action, TICK_CO_AWAIT_TRAP(F)) const {
     return mark(Promise<T>::finally(std::forward<F>(action)));
   }
 

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include <tick/combinators.hpp>
+#include <tick/detail/promise/tally.hpp>
 #include <tick/resolver.hpp>
 
 namespace tick {
@@ -16,35 +16,35 @@ class PromiseFactory : detail::Pinned {
   /// Takes a value, a promise (returned as it is) or a Resolution.
   template <class R>
   requires std::constructible_from<std::decay_t<R>, R>
-  [[gnu::always_inline]] Promise<detail::Unwrapped<R>> resolve(R&& result) {
-    return detail::to_promise(*core_, std::forward<R>(result));
+  [[gnu::always_inline]] detail::PromiseFor<R> resolve(R&& result, TICK_CO_AWAIT_TRAP(R)) {
+    return detail::to_promise(promises(), std::forward<R>(result));
   }
 
   Promise<void> resolve() {
-    return detail::make_resolved<void>(*core_, [](auto& state) { return state.store_value(); });
+    return detail::make_resolved<void>(promises(), [](auto& state) { return state.store_value(); });
   }
 
   template <PromiseValue T = void>
   Promise<T> reject(std::exception_ptr error) {
     return detail::make_resolved<T>(
-        *core_, [&](auto& state) { return detail::store_error(state, std::move(error)); });
+        promises(), [&](auto& state) { return detail::store_error(state, std::move(error)); });
   }
 
   template <PromiseValue T = void, std::derived_from<std::exception> Error>
-  Promise<T> reject(Error error) {
+  Promise<T> reject(Error error, TICK_CO_AWAIT_TRAP(Error)) {
     return reject<T>(std::make_exception_ptr(std::move(error)));
   }
 
   template <PromiseValue T = void>
   PromiseAndResolver<T> with_resolvers() {
-    Resolver<T> resolver(*core_);
+    Resolver<T> resolver(promises());
     return {resolver.promise(), std::move(resolver)};
   }
 
   /// `new Promise(executor)`: calls it at once with a Resolver. A throw rejects the promise.
   template <PromiseValue T = void, std::invocable<Resolver<T>> Executor>
-  detail::PromiseFrom<T, Executor> promise(Executor&& executor) {
-    const Resolver<T> resolver(*core_);
+  detail::PromiseFrom<T, Executor> promise(Executor&& executor, TICK_CO_AWAIT_TRAP(Executor)) {
+    const Resolver<T> resolver(promises());
     try {
       executor(Resolver<T>(resolver));
     } catch (...) {
@@ -57,39 +57,42 @@ class PromiseFactory : detail::Pinned {
   /// vector to an `As` without the extra job that a `then` would take.
   template <PromiseValue As = void, PromiseValue T>
   auto all(const std::vector<Promise<T>>& inputs) {
-    return detail::combine<detail::All<T, As>>(*core_, inputs);
+    return detail::Tally<detail::All<T, As>>::start(promises(), inputs);
   }
 
   template <PromiseValue T>
   Promise<T> race(const std::vector<Promise<T>>& inputs) {
-    return detail::combine<detail::Race<T>>(*core_, inputs);
+    return detail::Tally<detail::Race<T>>::start(promises(), inputs);
   }
 
   template <PromiseValue T>
   Promise<T> any(const std::vector<Promise<T>>& inputs) {
-    return detail::combine<detail::Any<T>>(*core_, inputs);
+    return detail::Tally<detail::Any<T>>::start(promises(), inputs);
   }
 
   /// Gives a Promise<std::vector<Settled<T>>>, or converts as `all` does.
   template <PromiseValue As = void, PromiseValue T>
   auto all_settled(const std::vector<Promise<T>>& inputs) {
-    return detail::combine<detail::AllSettled<T, As>>(*core_, inputs);
+    return detail::Tally<detail::AllSettled<T, As>>::start(promises(), inputs);
   }
 
   /// Visits the queued promise jobs in order, each as the promise that it works for.
   template <std::invocable<PromiseId> Visitor>
   void for_each_pending_job(Visitor visit) const {
-    for (auto* job = core_->jobs.first(); job != nullptr; job = job->next) visit(job);
+    for (auto* job = promises_->jobs.first(); job != nullptr; job = job->next) visit(job);
   }
 
  protected:
   PromiseFactory() = default;
-  ~PromiseFactory() { core_->orphan(); }
+  ~PromiseFactory() { promises_->orphan(); }
 
-  detail::PromiseCore& core() const noexcept { return *core_; }
+  detail::PromiseCore& promises() const noexcept {
+    promises_->check_thread();
+    return *promises_;
+  }
 
  private:
-  detail::PromiseCore* const core_ = new detail::PromiseCore;
+  detail::PromiseCore* const promises_ = new detail::PromiseCore;
 };
 
 }  // namespace tick

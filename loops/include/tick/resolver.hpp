@@ -70,6 +70,7 @@ class Resolver {
   void settle(Produce produce) const noexcept {
     if (!pending()) return;
     Resolvable& state = *state_;
+    detail::PromiseCore::of(state).check_thread();
     state.flags |= detail::State::resolved;
     ++state.refs;
     detail::PromiseCore::of(state).conclude(state, detail::outcome_of(state, produce));

@@ -4,49 +4,49 @@
 // prediction, of its own.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <new>
 #include <utility>
 
-#include <tick/detail/paced_queue.hpp>
+#include <tick/detail/chain.hpp>
 #include <tick/detail/pool.hpp>
 #include <tick/detail/record.hpp>
 #include <tick/task_queue.hpp>
 
 namespace tick {
-namespace detail {
 
-template <Pace P>
-class Ring : Pinned {
+/// The default queue. Threads: one. Errors: as TaskQueue says.
+class RingQueue : detail::Pinned {
  public:
-  Ring() = default;
-  explicit Ring(P pace) : pace_(pace) {}
-  ~Ring() {
+  RingQueue() = default;
+  ~RingQueue() {
     while (!empty()) drop_front();
     if (tail_ != nullptr) leave_page(tail_);
   }
 
-  template <Callback F>
-  [[gnu::always_inline]] void push(F&& task) {
+  template <Callback F, Pace P = detail::FullSpeed>
+  [[gnu::always_inline]] void push(F&& task, const P& pace = {}) {
     using Closure = std::decay_t<F>;
-    if constexpr (FitsInRecord<F>) {
-      constexpr auto bytes = static_cast<std::ptrdiff_t>(Record<Closure>::bytes);
+    if constexpr (detail::FitsInRecord<F>) {
+      constexpr auto bytes = static_cast<std::ptrdiff_t>(detail::Record<Closure>::bytes);
       if (end_ - tail_ < bytes) [[unlikely]] {
         add_page();
       }
-      Record<Closure>::build(std::exchange(tail_, tail_ + bytes), &run_from<Closure>,
-                             std::forward<F>(task));
+      detail::Record<Closure>::build(std::exchange(tail_, tail_ + bytes), &run_from<Closure, P>,
+                                     std::forward<F>(task));
     } else {
-      push(Pooled<Closure>(pool_, std::forward<F>(task)));
+      push(detail::Pooled<Closure>(pool_, std::forward<F>(task)), pace);
     }
   }
 
   [[gnu::always_inline]] std::size_t run(std::size_t limit) {
-    if (limit == 1 && usually(!empty())) return run_some(1), 1;
-    std::size_t ran = 0;
-    while (ran < limit && !empty()) ran += run_some(limit - ran);
-    return ran;
+    return chain_.run(*this, limit, [this](Order order) { return call(head_, order); });
+  }
+
+  template <Pace P>
+  [[gnu::always_inline]] void run(std::size_t limit, P& pace) {
+    chain_.begin(pace);
+    call(head_, static_cast<Order>(limit));
   }
 
   void drop_front() noexcept { call(head_, drop); }
@@ -55,18 +55,13 @@ class Ring : Pinned {
 
   std::size_t size() const noexcept {
     std::size_t count = 0;
-    for (cursor_ = head_; cursor_ != tail_; ++count) const_cast<Ring*>(this)->call(cursor_, pass);
+    for (cursor_ = head_; cursor_ != tail_; ++count)
+      const_cast<RingQueue*>(this)->call(cursor_, pass);
     return count;
   }
 
   std::size_t spare_bytes() const noexcept { return pool_.spare_bytes(); }
   void trim() noexcept { pool_.trim(); }
-
- protected:
-  [[gnu::always_inline]] std::size_t run_some(std::size_t limit) {
-    const auto budget = static_cast<Order>(std::min(limit, longest_chain));
-    return static_cast<std::size_t>(budget - call(head_, budget));
-  }
 
  private:
   /// How many records to run, or one of the two below. A table of functions would be plainer, but
@@ -76,75 +71,68 @@ class Ring : Pinned {
   static constexpr Order pass = -1;  // Only moves `cursor_` past the record.
 
   /// The first word of a record. Returns how many more it could have run.
-  using Thunk = Order (*)(Ring&, std::byte* record, Order);
+  using Thunk = Order (*)(RingQueue&, std::byte* record, Order);
 
   [[gnu::always_inline]] Order call(std::byte* record, Order order) {
-    return word_at<Thunk>(record)(*this, record, order);
+    return detail::word_at<Thunk>(record)(*this, record, order);
   }
 
   // Aligned, or where the linker happens to put it changes the cost of a task by a sixth.
-  template <std::invocable F>
-  [[gnu::aligned(64)]] static Order run_from(Ring& queue, std::byte* record, Order order) {
-    std::byte* next = record + Record<F>::bytes;
+  template <std::invocable F, Pace P>
+  [[gnu::aligned(64)]] static Order run_from(RingQueue& queue, std::byte* record, Order order) {
+    using detail::rarely;
+    using Record = detail::Record<F>;
+    std::byte* next = record + Record::bytes;
     if (rarely(order <= drop)) {
       (order == drop ? queue.head_ : queue.cursor_) = next;
-      if (order == drop) Record<F>::destroy(record);
+      if (order == drop) Record::destroy(record);
       return 0;
     }
     queue.head_ = next;
-    usually(queue.pace_.admits()) ? Record<F>::call(record) : Record<F>::destroy(record);
-    if (rarely(--order == 0) || rarely(next == queue.tail_) || !queue.pace_.goes_on()) return order;
+    queue.chain_.admits<P>() ? Record::call(record) : Record::destroy(record);
+    if (rarely(--order == 0) || rarely(next == queue.tail_) || !queue.chain_.goes_on<P>()) {
+      return order;
+    }
     return queue.call(next, order);
   }
 
   // A jump ends a page. It is only written when a task is about to follow it, and only read after
   // the page's last task has been destroyed.
-  static Order jump(Ring& queue, std::byte* record, Order order) {
-    auto* next = word_at<std::byte*>(record + record_word);
+  static Order jump(RingQueue& queue, std::byte* record, Order order) {
+    auto* next = detail::word_at<std::byte*>(record + detail::record_word);
     if (order != pass) {
       queue.leave_page(record);
-      queue.pool_.pages().prefetch(Pages::page_of(next)->next);
+      queue.pool_.pages().prefetch(detail::Pages::page_of(next)->next);
     }
     return queue.call(next, order);
   }
-  static constexpr std::size_t jump_bytes = 2 * record_word;
+  static constexpr std::size_t jump_bytes = 2 * detail::record_word;
 
-  void leave_page(std::byte* inside) noexcept { pool_.pages().give_back(Pages::page_of(inside)); }
+  void leave_page(std::byte* inside) noexcept {
+    pool_.pages().give_back(detail::Pages::page_of(inside));
+  }
 
   [[gnu::noinline]] void add_page() {
-    Pages::Header* page = pool_.pages().take();
+    detail::Pages::Header* page = pool_.pages().take();
     page->next = nullptr;
     auto* start = reinterpret_cast<std::byte*>(page + 1);
     if (tail_ == nullptr) {
       head_ = start;
     } else {
-      Pages::page_of(tail_)->next = page;
+      detail::Pages::page_of(tail_)->next = page;
       ::new (tail_) Thunk(&jump);
-      ::new (tail_ + record_word) std::byte*(start);
+      ::new (tail_ + detail::record_word) std::byte*(start);
     }
     tail_ = start;
-    end_ = reinterpret_cast<std::byte*>(page) + Pages::page_bytes - jump_bytes;
+    end_ = reinterpret_cast<std::byte*>(page) + detail::Pages::page_bytes - jump_bytes;
   }
 
   std::byte* head_ = nullptr;
   std::byte* tail_ = nullptr;
   std::byte* end_ = nullptr;
-  [[no_unique_address]] P pace_;
+  detail::Chain chain_;
   mutable std::byte* cursor_ = nullptr;
-  Pool pool_;
-};
-
-}  // namespace detail
-
-/// The default queue. Threads: one. Errors: as TaskQueue says.
-class RingQueue : public detail::Ring<detail::FullSpeed> {};
-
-template <detail::Pace P>
-class detail::PacedQueue<RingQueue, P> : public Ring<P> {
- public:
-  using Ring<P>::Ring, Ring<P>::run_some;
-  template <Callback F>
-  static constexpr bool is_placed_first = FitsInRecord<F>;
+  detail::Pool pool_;
 };
 
 }  // namespace tick

@@ -13,6 +13,13 @@ concept Callback = std::constructible_from<std::decay_t<F>, F> &&
                    std::move_constructible<std::decay_t<F>> && std::invocable < std::decay_t<F>
 &, Args... > ;
 
+/// A task that stays its caller's, such as IntrusiveQueue::Node. It waits in one place at a time.
+template <class N>
+concept OwnedNode = requires(N& node) {
+  { node.queued() } -> std::same_as<bool>;
+  { node.claim() } -> Callback;
+};
+
 namespace detail {
 struct MoveOnlyTask {
   MoveOnlyTask(MoveOnlyTask&&) noexcept;
@@ -39,6 +46,25 @@ concept TaskQueue = std::default_initializable<Q> &&
   // Memory kept for reuse, which trim() gives back.
   { view.spare_bytes() } -> std::same_as<std::size_t>;
   queue.trim();
+};
+
+/// An owner's say in a run, as a loop needs between immediates. admits() is asked once as each
+/// task leaves the queue: if not, the task is destroyed without running. goes_on() is asked once it
+/// is gone: if not, the run ends.
+template <class P>
+concept Pace = requires(P& pace) {
+  { pace.admits() } -> std::same_as<bool>;
+  { pace.goes_on() } -> std::same_as<bool>;
+};
+
+/// Optional: a queue that can ask a Pace by itself, and so need not return after every task.
+/// An owner that pushes with a pace always does, and always runs with that pace.
+template <class Q, class P>
+concept PacedQueue = TaskQueue<Q> && Pace<P> &&
+    requires(Q& queue, P& pace, detail::MoveOnlyTask task, std::size_t limit) {
+  queue.push(static_cast<detail::MoveOnlyTask&&>(task), pace);
+  // Takes at least one task and at most `limit`. That many are waiting.
+  queue.run(limit, pace);
 };
 
 /// Destroys every task, also those that the destructors push. Returns whether there were any.

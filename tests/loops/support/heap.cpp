@@ -1,8 +1,9 @@
-// The linker's --wrap sends malloc and free here, as moodycamel's queue calls them directly. This
+// The linker's --wrap sends malloc and mmap here, which moodycamel's queue and ours call. This
 // works beside AddressSanitizer, which replacing them would not.
 #include "support/heap.hpp"
 
 #include <malloc.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <concepts>
@@ -40,6 +41,20 @@ extern "C" {
 
 void* __real_malloc(std::size_t bytes);
 void __real_free(void* block);
+void* __real_mmap(void* hint, std::size_t bytes, int access, int flags, int fd, off_t offset);
+int __real_munmap(void* start, std::size_t bytes);
+
+void* __wrap_mmap(void* hint, std::size_t bytes, int access, int flags, int fd, off_t offset) {
+  void* start =
+      attempts++ < limit ? __real_mmap(hint, bytes, access, flags, fd, offset) : MAP_FAILED;
+  if (start != MAP_FAILED) live += static_cast<std::ptrdiff_t>(bytes);
+  return start;
+}
+
+int __wrap_munmap(void* start, std::size_t bytes) {
+  live -= static_cast<std::ptrdiff_t>(bytes);
+  return __real_munmap(start, bytes);
+}
 
 void* __wrap_malloc(std::size_t bytes) {
   return counted([&] { return __real_malloc(bytes); });

@@ -1,16 +1,15 @@
 // Aligned pages of one size, recycled until trim() gives them back.
-// Aligned, so that any pointer into a page finds the page's header by masking. They are taken from
-// the heap in segments that grow with the total. Past the first megabyte a segment is one huge page
-// of the system's, which spares a large burst 511 of every 512 page faults and most TLB misses.
+// Aligned, so that any pointer into a page finds the page's header by masking. They come in
+// segments that grow with the total. The first megabyte is from the heap. Past that a segment is
+// one huge page, which spares a large burst 511 of every 512 page faults and most TLB misses.
 #pragma once
-
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <new>
 
+#include <tick/detail/huge_page.hpp>
 #include <tick/detail/support.hpp>
 
 namespace tick::detail {
@@ -80,20 +79,22 @@ class Pages : Pinned {
   }
 
  private:
-  static constexpr std::size_t huge_pages = 128;
+  static constexpr std::size_t huge_pages = huge_page_bytes / page_bytes;
   static constexpr std::size_t cached_pages = 1024;
 
   struct Segment : Pinned {
     Segment(std::size_t count, Segment* previous) : pages(count), older(previous) {
-      memory = static_cast<std::byte*>(::operator new(pages* page_bytes, alignment()));
-      if (pages == huge_pages) madvise(memory, pages * page_bytes, MADV_HUGEPAGE);
+      memory = static_cast<std::byte*>(
+          pages == huge_pages ? map_huge_page()
+                              : ::operator new (pages* page_bytes, std::align_val_t{page_bytes}));
     }
     ~Segment() {
       unpoison(memory, pages * page_bytes);
-      ::operator delete(memory, alignment());
-    }
-    std::align_val_t alignment() const {
-      return std::align_val_t{(pages == huge_pages ? pages : 1) * page_bytes};
+      if (pages == huge_pages) {
+        unmap_huge_page(memory);
+      } else {
+        ::operator delete (memory, std::align_val_t{page_bytes});
+      }
     }
 
     std::byte* memory;

@@ -12,6 +12,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <tick/detail/large_blocks.hpp>
 #include <tick/detail/pages.hpp>
 
 namespace tick::detail {
@@ -64,11 +65,12 @@ class Pool : Pinned {
   static Pool& owner_of(const void* memory) noexcept { return *page_of(memory).owner; }
 
   Pages& pages() noexcept { return pages_; }
-  std::size_t spare_bytes() const noexcept { return pages_.spare_bytes(); }
+  std::size_t spare_bytes() const noexcept { return pages_.spare_bytes() + large_.spare_bytes(); }
 
   void trim() noexcept {
     flush();
     pages_.trim();
+    large_.trim();
   }
 
   /// Visits every allocation. The visitor must not allocate or free.
@@ -183,8 +185,7 @@ class Pool : Pinned {
 
   [[gnu::noinline]] void* allocate_large(std::size_t bytes, std::size_t align) {
     const std::size_t offset = round_up(header_bytes, align);
-    void* memory = ::operator new (offset + bytes, std::align_val_t{Pages::page_bytes});
-    return start_page(memory, {}, offset, bytes, 1);
+    return start_page(large_.take(offset + bytes), {}, offset, bytes, 1);
   }
 
   std::byte* start_page(void* memory, Pages::Header header, std::size_t offset, std::size_t bytes,
@@ -204,7 +205,7 @@ class Pool : Pinned {
     if (page.header.segment != nullptr) {
       pages_.give_back(&page.header);
     } else {
-      ::operator delete (&page, std::align_val_t{Pages::page_bytes});
+      large_.give_back(&page, page.slots + page.slot_bytes - reinterpret_cast<std::byte*>(&page));
     }
     if (--pages_in_use_ == 0 && dispose_ != nullptr) dispose_(*this);
   }
@@ -218,6 +219,7 @@ class Pool : Pinned {
   }
 
   Pages pages_;
+  LargeBlocks large_;
   std::array<Slot*, classes> ready_{};
   std::array<Page*, classes> partial_{};
   Page* full_ = nullptr;

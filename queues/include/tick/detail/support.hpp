@@ -7,13 +7,6 @@
 #include <cstdint>
 #include <utility>
 
-#if defined(__SANITIZE_ADDRESS__)
-#define TICK_POISON 1
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define TICK_POISON 1
-#endif
-#endif
 #ifdef TICK_POISON
 #include <sanitizer/asan_interface.h>
 #endif
@@ -40,7 +33,8 @@ struct Pinned {
   Pinned& operator=(const Pinned&) = delete;
 };
 
-// Pooled memory would otherwise hide use after free from AddressSanitizer.
+// Pooled memory hides use after free from AddressSanitizer unless it is poisoned. All code that
+// shares a pool must agree on that, the compiled library too, so the build asks with TICK_POISON.
 inline void poison([[maybe_unused]] const void* start, [[maybe_unused]] std::size_t bytes) {
 #ifdef TICK_POISON
   __asan_poison_memory_region(start, bytes);
@@ -58,6 +52,12 @@ inline void unpoison([[maybe_unused]] const void* start, [[maybe_unused]] std::s
   return __builtin_expect(static_cast<long>(condition), 1) != 0;
 }
 [[gnu::always_inline]] constexpr bool rarely(bool condition) { return !usually(!condition); }
+
+/// Keeps `code` out of its caller, and whatever `code` calls inside it.
+template <std::invocable F>
+[[gnu::noinline, gnu::flatten]] decltype(auto) out_of_line(F code) {
+  return code();
+}
 
 /// For objects that tend to be used in the order in which they lie. Any address is safe.
 [[gnu::always_inline]] inline void prefetch_beyond(const void* object, std::ptrdiff_t bytes) {

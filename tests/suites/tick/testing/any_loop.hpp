@@ -9,7 +9,7 @@
 #include <string>
 
 #include <tick/delay.hpp>
-#include <tick/detail/loop_state.hpp>
+#include <tick/detail/core/loop_state.hpp>
 #include <tick/remote.hpp>
 
 namespace tick::testing {
@@ -69,7 +69,7 @@ class AnyLoop : detail::Pinned {
   virtual void retain(Ticket ticket) = 0;
   virtual bool pending(Ticket ticket) = 0;
   /// These two do nothing in a browser.
-  virtual void refresh(Ticket ticket) = 0;
+  virtual bool refresh(Ticket ticket) = 0;
   virtual void set_referenced(Ticket ticket, bool wanted) = 0;
 
   /// An async function that awaits `input`, calls `next` and returns the value.

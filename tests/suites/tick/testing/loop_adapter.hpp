@@ -47,8 +47,9 @@ class LoopAdapter final : public AnyLoop {
   void retain(Ticket ticket) override { loop_.retain(ticket.timer); }
   bool pending(Ticket ticket) override { return loop_.pending(ticket.timer); }
 
-  void refresh(Ticket ticket) override {
-    if constexpr (is_node) loop_.refresh(ticket.timer);
+  bool refresh(Ticket ticket) override {
+    if constexpr (is_node) return loop_.refresh(ticket.timer);
+    return false;
   }
 
   void set_referenced(Ticket ticket, bool wanted) override {

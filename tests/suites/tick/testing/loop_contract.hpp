@@ -159,4 +159,25 @@ TEST_P(LoopContract, Rule10RejectionsAreReportedOnceInOrderAfterTheCheckpoint) {
   EXPECT_EQ(run(), "");
 }
 
+TEST_P(LoopContract, CallbackScheduledByANoexceptConstructorGetsItsOwnHandle) {
+  struct OnMove {
+    explicit OnMove(const std::function<void(bool)>& tell) : told(tell) {}
+    OnMove(OnMove&& other) noexcept : told(other.told) { told(true); }
+    void operator()() const { told(false); }
+    const std::function<void(bool)>& told;
+  };
+  for (int scheduling_move = 1; scheduling_move <= 4; ++scheduling_move) {
+    int moves = 0;
+    Ticket inner;
+    const std::function<void(bool)> tell = [&](bool moved) {
+      if (!moved) return write("outer");
+      if (++moves == scheduling_move) inner = loop.schedule(Way::batched, note("inner"));
+    };
+    loop.schedule(Way::batched, OnMove(tell));
+    loop.clear(inner);
+    moves = scheduling_move;
+    EXPECT_EQ(run(), "outer") << "move " << scheduling_move;
+  }
+}
+
 }  // namespace tick::testing

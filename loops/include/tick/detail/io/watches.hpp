@@ -5,9 +5,9 @@
 #include <memory>
 #include <vector>
 
+#include <tick/events.hpp>
 #include <tick/function.hpp>
 #include <tick/handles.hpp>
-#include <tick/options.hpp>
 #include <tick/resolver.hpp>
 
 namespace tick::detail {

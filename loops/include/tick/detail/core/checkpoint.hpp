@@ -1,0 +1,100 @@
+// What every phase runs its callbacks through: it catches what they throw, and runs the microtasks
+// that follow them, as the runtime's rules say.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <exception>
+#include <utility>
+
+#include <tick/detail/core/core.hpp>
+#include <tick/detail/core/microtasks.hpp>
+
+namespace tick::detail {
+
+/// Rules also have drain(checkpoint), which returns false if a throw cut it short.
+template <class R>
+concept CheckpointRules = LoopPart<R> && requires(const R& rules) {
+  { rules.is_idle() } -> std::same_as<bool>;
+  { R::follows_a_throw } -> std::convertible_to<bool>;
+};
+
+template <Choices P, CheckpointRules Rules>
+class Checkpoint {
+ public:
+  /// How many ticks or microtasks run between two looks for a stall.
+  static constexpr std::size_t round_size = 256;
+
+  template <class... RuleParts>
+  requires std::constructible_from<Rules, RuleParts&...> Checkpoint(Core& core,
+                                                                    typename P::Observer& observer,
+                                                                    RuleParts&... parts)
+      : rules(parts...), microtasks(core.promises, observer), core_(core) {}
+
+  Rules rules;
+  Microtasks<P> microtasks;
+
+  [[gnu::always_inline]] bool is_needed() const noexcept {
+    return !(usually(rules.is_idle()) && microtasks.idle());
+  }
+
+  /// Returns false if a throw cut it short.
+  [[gnu::always_inline]] bool run() { return !is_needed() || drain(); }
+
+  /// Runs user code. Returns false if it threw and the handler took the exception.
+  template <std::invocable F>
+  [[gnu::always_inline]] bool guarded(F&& code) {
+    try {
+      code();
+      return true;
+    } catch (...) {
+      core_.errors.report_uncaught();
+    }
+    return false;
+  }
+
+  /// Runs a callback and the checkpoint after it.
+  template <std::invocable F>
+  [[gnu::always_inline]] void run_task(F&& code) {
+    if (guarded(code) || Rules::follows_a_throw) run();
+  }
+
+  void note_work() noexcept { core_.runner.note_work(); }
+
+  // For the rules.
+
+  [[gnu::always_inline]] void run_microtasks(Stalls::Stopwatch& stopwatch) {
+    while (!microtasks.empty()) {
+      watch_for_stall(stopwatch);
+      guarded([&] { microtasks.run(round_size); });
+    }
+  }
+
+  [[gnu::always_inline]] void watch_for_stall(Stalls::Stopwatch& stopwatch) {
+    if (core_.stalls.has_hook() && core_.stalls.look(stopwatch) && core_.runner.is_stopping()) {
+      throw Runner::Stopped{};
+    }
+  }
+
+  /// Calls `report(rejections)` if there are any.
+  [[gnu::always_inline]] void with_rejections(std::invocable<PromiseCore&> auto report) {
+    if (rarely(!core_.promises.idle())) out_of_line([&] { report(core_.promises); });
+  }
+  const Errors& errors() const noexcept { return core_.errors; }
+
+  void for_each_store(auto visit) {
+    visit(microtasks);
+    rules.for_each_store(visit);
+  }
+  void count(Stats& stats) const {
+    stats.microtasks = microtasks.size();
+    rules.count(stats);
+  }
+
+ private:
+  [[gnu::noinline, gnu::flatten]] bool drain() { return rules.drain(*this); }
+
+  Core& core_;
+};
+
+}  // namespace tick::detail

@@ -1,0 +1,39 @@
+// The phase that hands over what came from outside: finished work, ready descriptors, then posts,
+// each with a checkpoint.
+#pragma once
+
+#include <tick/detail/core/parts.hpp>
+#include <tick/detail/io/reactor.hpp>
+
+namespace tick::detail {
+
+template <Choices P>
+class PollPhase {
+ public:
+  static constexpr Phase phase = Phase::poll;
+
+  explicit PollPhase(Reactor& reactor) : reactor_(reactor) {}
+
+  /// Whether anything can still arrive.
+  bool is_active() const noexcept { return reactor_.active(); }
+
+  static void begin() noexcept {}
+  bool has_batch() const noexcept { return is_active(); }
+
+  void drain(auto& checkpoint) {
+    while (reactor_.has_finished()) checkpoint.run_task([&] { reactor_.finish_next(); });
+    Watches& watches = reactor_.watches;
+    while (watches.has_ready()) checkpoint.run_task([&] { watches.deliver_next(); });
+    if (Mailbox* mailbox = reactor_.mailbox()) {
+      mailbox->deliver<typename P::Inbox>([&](auto post) { checkpoint.run_task(post); });
+    }
+  }
+
+  static void for_each_store(auto /*visit*/) {}
+  static void count(Stats& /*stats*/) {}
+
+ private:
+  Reactor& reactor_;
+};
+
+}  // namespace tick::detail

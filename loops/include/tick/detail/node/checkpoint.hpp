@@ -1,0 +1,77 @@
+// Node's checkpoint: ticks, then jobs, then rejections. Rule names such as N1 are those of
+// docs/ordering.md.
+#pragma once
+
+#include <concepts>
+#include <exception>
+#include <utility>
+
+#include <tick/detail/core/checkpoint.hpp>
+
+namespace tick::detail {
+
+/// Says which of the rejections on the list are reported. begin() comes before the first.
+template <class R>
+concept RejectionRule = requires(const StateList& rejections, const State& rejection) {
+  R::begin(rejections);
+  { R::reports(rejection) } -> std::same_as<bool>;
+};
+
+/// C13
+struct ReportUnhandledAtStart {
+  static void begin(const StateList& rejections) noexcept {
+    for (State* state = rejections.first(); state != nullptr; state = state->next) {
+      state->flags &= ~State::overdue;
+      if ((state->flags & State::handled) == 0) state->flags |= State::overdue;
+    }
+  }
+  static bool reports(const State& state) noexcept { return (state.flags & State::overdue) != 0; }
+};
+
+template <Choices P, RejectionRule Rejections>
+class NodeCheckpointRules {
+ public:
+  static constexpr bool follows_a_throw = false;  // N11
+
+  typename P::Queue ticks;
+
+  bool is_idle() const noexcept { return ticks.empty(); }
+
+  bool drain(auto& checkpoint) {  // N1
+    Stalls::Stopwatch stopwatch;
+    do {
+      // An exception that left run() from a microtask must not let ticks jump ahead of the rest.
+      while (!in_microtasks_ && !ticks.empty()) {
+        checkpoint.watch_for_stall(stopwatch);
+        if (!checkpoint.guarded([&] { ticks.run(checkpoint.round_size); })) return false;  // N11
+      }
+      {
+        const AtExit note_rest([&] { in_microtasks_ = !checkpoint.microtasks.empty(); });
+        checkpoint.run_microtasks(stopwatch);
+      }
+      if (ticks.empty()) {
+        checkpoint.with_rejections([&](PromiseCore& promises) { report(checkpoint, promises); });
+      }
+    } while (checkpoint.is_needed());
+    return true;
+  }
+
+  void for_each_store(auto visit) { visit(ticks); }
+  void count(Stats& stats) const { stats.ticks = ticks.size(); }
+
+ private:
+  static void report(auto& checkpoint, PromiseCore& promises) {
+    Rejections::begin(promises.rejections);
+    for (const State* last = promises.rejections.last(); last != nullptr;) {
+      State& state = promises.unlist_rejection();
+      if (&state == last) last = nullptr;
+      std::exception_ptr error = Rejections::reports(state) ? state.error : nullptr;
+      PromiseCore::release(state);
+      if (error) checkpoint.guarded([&] { checkpoint.errors().report_unhandled(error); });
+    }
+  }
+
+  bool in_microtasks_ = false;
+};
+
+}  // namespace tick::detail

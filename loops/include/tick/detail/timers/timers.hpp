@@ -1,0 +1,165 @@
+// A loop's timers. Calls are dated here and passed on to the runtime's rules, at once or through
+// the journal, which is applied before anything is answered.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <utility>
+
+#include <tick/detail/timers/journal.hpp>
+#include <tick/detail/timers/store.hpp>
+#include <tick/detail/timers/timing.hpp>
+#include <tick/observer.hpp>
+#include <tick/stats.hpp>
+
+namespace tick::detail {
+
+/// Rules own a TimerStore and a Timing, and also have run_due(checkpoint). Node's have refresh().
+template <class R>
+concept TimerRules = requires(R& rules, Timer timer, Instant now) {
+  { rules.store } -> std::convertible_to<TimerLists&>;
+  { rules.timing.wake } -> std::convertible_to<Instant>;
+  rules.start(timer, now);
+  rules.clear(timer);
+  { rules.is_due() } -> std::same_as<bool>;
+};
+
+template <TimerRules Rules>
+class Timers {
+ public:
+  static constexpr Phase phase = Phase::timers;
+
+  static Milliseconds js_delay(double ms) { return Rules::js_delay(ms); }
+
+  template <Callback F>
+  [[gnu::always_inline]] TimerHandle set(F&& callback, Milliseconds delay, bool repeats) {
+    const std::uint64_t flags = repeats ? std::uint64_t{TimerSlot::repeats} : 0;
+    return add(std::forward<F>(callback), rules_.timing.delay_for(delay),
+               rules_.timing.nesting_bits() | flags);
+  }
+
+  /// A timeout that the Delay policy has no say in.
+  template <Callback F>
+  TimerHandle set_alarm(F&& callback, Milliseconds delay) {
+    return add(std::forward<F>(callback), whole_ms(delay), 0);
+  }
+
+  [[gnu::always_inline, gnu::flatten]] void clear(TimerHandle handle) noexcept {
+    if (defers_calls() && !TimerLists::owns_something(handle)) {
+      return defer({handle, {}, Call::clear});
+    }
+    catch_up();
+    apply({handle, {}, Call::clear});
+  }
+
+  /// Returns whether there was such a timer.
+  [[gnu::always_inline, gnu::flatten]] bool refresh(TimerHandle handle) {
+    rules_.store.make_room();
+    const TimerJournal::Entry entry{handle, clock().stamp(), Call::refresh};
+    if (!defers_calls()) return apply(entry);
+    defer(entry);
+    return rules_.store.find(handle) && !journal_.will_clear(handle);
+  }
+
+  void retain(TimerHandle handle) noexcept {
+    if (const Timer timer = find(handle)) timer->set(TimerSlot::retained);
+  }
+  bool pending(TimerHandle handle) noexcept {
+    const Timer timer = find(handle);
+    return timer && timer.is_waiting();
+  }
+  void set_referenced(TimerHandle handle, bool wanted) {
+    if (const Timer timer = find(handle)) rules_.set_referenced(timer, wanted);
+  }
+
+  auto& clock() noexcept { return rules_.timing.clock; }
+  [[gnu::always_inline]] bool has_referenced() noexcept { return rules().store.has_referenced(); }
+  [[gnu::always_inline]] Instant wake() noexcept { return rules().timing.wake; }
+
+  /// For what only one runtime asks of its timers.
+  [[gnu::always_inline]] Rules& rules() noexcept {
+    catch_up();
+    return rules_;
+  }
+
+  static void begin() noexcept {}
+  [[gnu::always_inline]] bool has_batch() { return rules().is_due(); }
+  [[gnu::noinline, gnu::flatten]] void drain(auto& checkpoint) {
+    const auto at_once = stop_deferring();
+    checkpoint.note_work();
+    rules_.run_due(checkpoint);
+  }
+
+  void for_each_store(auto visit) {
+    const auto at_once = stop_deferring();
+    visit(rules_.store);
+  }
+  void count(Stats& stats) {
+    stats.timers = rules().store.size();
+    stats.loop_delay = rules_.timing.lateness(stats.timers != 0);
+  }
+
+ private:
+  using Call = TimerJournal::Call;
+
+  template <Callback F>
+  [[gnu::always_inline]] TimerHandle add(F&& callback, std::uint32_t delay, std::uint64_t flags) {
+    const Instant start = clock().stamp();
+    const TimerHandle handle =
+        rules_.store.create(std::forward<F>(callback), delay, flags | TimerSlot::referenced);
+    // Adding to one of a few lists touches nothing cold, but must not overtake the journal.
+    if (defers_calls() && (rules_.store.has_many_lists() || !journal_.empty())) {
+      defer({handle, start, Call::start});
+    } else {
+      apply({handle, start, Call::start});
+    }
+    return handle;
+  }
+
+  /// Returns whether there was such a timer.
+  [[gnu::always_inline, gnu::flatten]] bool apply(const TimerJournal::Entry& entry) noexcept {
+    if (entry.call == Call::start) {
+      rules_.start(rules_.store.known(entry.timer), entry.time);
+      return true;
+    }
+    const Timer timer = rules_.store.find(entry.timer);
+    if (!timer) return false;
+    if (entry.call == Call::clear) {
+      rules_.clear(timer);
+    } else if constexpr (requires { rules_.refresh(timer, entry.time); }) {
+      rules_.refresh(timer, entry.time);
+    }
+    return true;
+  }
+
+  Timer find(TimerHandle handle) noexcept { return rules().store.find(handle); }
+
+  bool defers_calls() const noexcept { return rules_.store.outgrows_cache() && may_defer_; }
+
+  /// While the result lives, calls take effect at once.
+  auto stop_deferring() noexcept {
+    catch_up();
+    return AtExit([this, before = std::exchange(may_defer_, false)] { may_defer_ = before; });
+  }
+
+  auto applier() noexcept {
+    return [this](const TimerJournal::Entry& entry) { apply(entry); };
+  }
+
+  [[gnu::always_inline]] void defer(const TimerJournal::Entry& entry) noexcept {
+    if (rarely(journal_.note(rules_.store, entry))) {
+      out_of_line([this] { journal_.advance(rules_.store, applier()); });
+    }
+  }
+
+  [[gnu::always_inline]] void catch_up() noexcept {
+    if (rarely(!journal_.empty()))
+      out_of_line([this] { journal_.finish(rules_.store, applier()); });
+  }
+
+  Rules rules_;
+  bool may_defer_ = true;
+  TimerJournal journal_;
+};
+
+}  // namespace tick::detail

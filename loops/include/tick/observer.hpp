@@ -1,0 +1,37 @@
+// The phases of a turn, and how to be told of them.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include <tick/promise_types.hpp>
+
+namespace tick {
+
+/// `main` is the time outside any turn. The last three belong to BrowserLoop.
+enum class Phase : std::uint8_t { main, timers, hooks, poll, check, close, task, render, idle };
+
+constexpr std::string_view to_string(Phase phase) {
+  constexpr std::string_view names[]{"main",  "timers", "hooks",  "poll", "check",
+                                     "close", "task",   "render", "idle"};
+  return names[static_cast<std::size_t>(phase)];
+}
+
+/// Is told of each turn, phase and promise job before it runs.
+template <class O>
+concept LoopObserver = std::default_initializable<O> &&
+    requires(O& observer, Phase phase, PromiseId job) {
+  observer.on_turn();
+  observer.on_phase(phase);
+  observer.on_job(job);
+};
+
+struct NoObserver {
+  void on_turn() {}
+  void on_phase(Phase /*phase*/) {}
+  void on_job(PromiseId /*job*/) {}
+};
+
+}  // namespace tick
