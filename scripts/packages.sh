@@ -21,10 +21,12 @@ test_packages=(
   '?chromium=chromium|chromium-browser|google-chrome' '?chromium-sandbox'
 )
 # CI's clang: 16 on Debian 12, whose default is 14, and the default on Debian 13.
-clang='clang-19'
-if grep -qs '^12\.' /etc/debian_version; then clang='clang-16'; fi
+clang_version=19
+if grep -qs '^12\.' /etc/debian_version; then clang_version=16; fi
+clangxx=clang++-$clang_version
 ci_packages=(
-  clang-format=clang-format clang-tidy=clang-tidy "$clang=$clang" file=file dpkg-dev=dpkg-shlibdeps
+  clang-format=clang-format clang-tidy=clang-tidy "clang-$clang_version=$clangxx" file=file
+  dpkg-dev=dpkg-shlibdeps
 )
 
 has_command() { command -v "$1" >/dev/null; }
