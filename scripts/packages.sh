@@ -64,10 +64,11 @@ missing_packages() {
 # wait only for dpkg's, and not for those on the lists and the downloads.
 apt_get() {
   local as_root=() output give_up=$((SECONDS + 1800)) told=
+  local busy='Could not get lock|is another process using it'
   ((EUID == 0)) || as_root=(sudo)
   until output=$("${as_root[@]}" env LC_ALL=C DEBIAN_FRONTEND=noninteractive \
     apt-get -qq -o DPkg::Lock::Timeout=10 "$@" 2>&1 </dev/null); do
-    if [[ $output != *'Could not get lock'* ]] || ((SECONDS > give_up)); then
+    if [[ ! $output =~ $busy ]] || ((SECONDS > give_up)); then
       echo "$output" >&2
       return 1
     fi

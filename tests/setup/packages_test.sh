@@ -25,7 +25,10 @@ said "Install these first (Debian's names): library tool"
 
 # With an apt-get that finds each step locked twice.
 stand_in apt-get 'shift 3; echo "$*" >>calls
-(($(grep -c "^$1" calls) > 2)) || { echo "E: Could not get lock /var/lib/apt/lists/lock" >&2; exit 100; }'
+case $(grep -c "^$1" calls) in
+  1) echo "E: Could not get lock /var/lib/apt/lists/lock. It is held by process 7" >&2; exit 100 ;;
+  2) echo "E: Unable to acquire the dpkg frontend lock, is another process using it?" >&2; exit 100 ;;
+esac'
 stand_in dpkg-query '[[ $3 == known ]] && echo installed'
 succeeds install "${present[@]}" known=no-such-tool
 called ''

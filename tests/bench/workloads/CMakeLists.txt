@@ -11,10 +11,5 @@ target_link_libraries(odd_subjects PRIVATE tick::loops)
 add_executable(print_shared print_shared.cpp)
 target_link_libraries(print_shared PRIVATE nlohmann_json::nlohmann_json)
 
-find_program(TICK_NODE node)
-if(TICK_NODE)
-  add_test(NAME workloads.rows COMMAND ${CMAKE_COMMAND} -E env
-           OUR_SUBJECTS=$<TARGET_FILE:tickbench-tick> ODD_SUBJECTS=$<TARGET_FILE:odd_subjects>
-           PRINT_SHARED=$<TARGET_FILE:print_shared>
-           ${TICK_NODE} --test ${CMAKE_CURRENT_SOURCE_DIR}/rows.test.mjs)
-endif()
+tick_node_test(workloads.rows rows.test.mjs OUR_SUBJECTS=$<TARGET_FILE:tickbench-tick>
+               ODD_SUBJECTS=$<TARGET_FILE:odd_subjects> PRINT_SHARED=$<TARGET_FILE:print_shared>)
