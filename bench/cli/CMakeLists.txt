@@ -1,4 +1,4 @@
-add_executable(tickbench main.cpp)
+add_executable(tickbench main.cpp surroundings.cpp)
 target_include_directories(tickbench PRIVATE ..)
 target_compile_definitions(tickbench PRIVATE TICKBENCH_VERSION="${PROJECT_VERSION}")
 # CLI11 builds slowly at -O2. Not -O0: the linker would keep this file's unoptimised copies of

@@ -41,6 +41,12 @@ inline void add_compare(CLI::App& app, int& exit_status) {
       ->capture_default_str()
       ->group(group);
   command
+      .add_option("--long-run", options->sampling.long_run_seconds,
+                  "The length of the run that looks for stalls; 0 for none")
+      ->type_name("SECONDS")
+      ->capture_default_str()
+      ->group(group);
+  command
       .add_option("--timeout", options->sampling.time_limit_seconds, "The limit for one process")
       ->type_name("SECONDS")
       ->capture_default_str()
@@ -61,7 +67,8 @@ inline void add_compare(CLI::App& app, int& exit_status) {
       "  tickbench compare ./old_bench ./new_bench --format markdown\n"
       "  tickbench compare before.json after.json --out changes.html\n"
       "  tickbench compare --self-check ./my_bench\n\n"
-      "Exit status 1 means a confirmed regression or a new failure.");
+      "Exit status 1 means a confirmed regression or a new failure, and 2 that nothing was "
+      "compared.");
   command.callback([options, &exit_status] { exit_status = compare::compare_command(*options); });
 }
 

@@ -5,11 +5,13 @@
 #include "cli/compare_flags.hpp"
 #include "cli/report_flags.hpp"
 #include "cli/run_flags.hpp"
+#include "cli/surroundings.hpp"
 #include "cli/trace_flags.hpp"
-#include "support/escape.hpp"
 
-int main(int argc, char** argv) {
-  constexpr int bad_usage = 2;
+namespace tickbench::cli {
+namespace {
+
+int parse_and_run(int argc, char** argv) {
   CLI::App app{"Benchmarks task schedulers, and shows the order in which they run things.",
                "tickbench"};
   app.set_version_flag("--version", "tickbench " TICKBENCH_VERSION);
@@ -23,23 +25,33 @@ int main(int argc, char** argv) {
       "Exit status: 0 fine, 1 a regression, mismatch or failed benchmark, 2 bad usage or input.");
 
   int exit_status = 0;
-  tickbench::cli::add_run(app, exit_status);
-  tickbench::cli::add_list(app, exit_status);
-  tickbench::cli::add_report(app, exit_status);
-  tickbench::cli::add_compare(app, exit_status);
-  tickbench::cli::add_trace(app, exit_status);
+  add_run(app, exit_status);
+  add_list(app, exit_status);
+  add_report(app, exit_status);
+  add_compare(app, exit_status);
+  add_trace(app, exit_status);
 
   try {
     app.parse(argc, argv);
-    if (app.get_subcommands().empty()) {
-      std::fputs(app.help().c_str(), stderr);
-      return bad_usage;
-    }
   } catch (const CLI::Success& request) {
     return app.exit(request);
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "tickbench: %s\n", tickbench::escape_terminal(error.what()).c_str());
-    return bad_usage;
   }
-  return exit_status;
+  if (!app.get_subcommands().empty()) return exit_status;
+  std::fputs(app.help().c_str(), stderr);
+  return bad_usage_status;
+}
+
+}  // namespace
+}  // namespace tickbench::cli
+
+int main(int argc, char** argv) {
+  using namespace tickbench::cli;
+  prepare_surroundings();
+  try {
+    const int status = parse_and_run(argc, argv);
+    flush_standard_output();
+    return status;
+  } catch (const std::exception&) {
+    return report_current_exception();
+  }
 }

@@ -1,27 +1,30 @@
 #include "compare/contender.hpp"
 
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <fstream>
-#include <memory>
-#include <sstream>
 #include <stdexcept>
 #include <system_error>
 
-#include "support/escape.hpp"
-#include "support/files.hpp"
-#include "support/process.hpp"
+#include "report/contests.hpp"
+#include "report/output.hpp"
+#include "results/accumulator.hpp"
+#include "run/executable.hpp"
+#include "run/native_jobs.hpp"
+#include "support/name_filter.hpp"
+#include "support/temporary_folder.hpp"
 
 namespace tickbench::compare {
 namespace {
 
 namespace fs = std::filesystem;
-using End = ProcessResult::End;
-
-constexpr Seconds listing_limit{30};
+using run::Executable;
+using run::Measurement;
+using Names = std::span<const std::string>;
+using Measure = std::function<Measurement(Names)>;
 
 // Noise only ever adds time, so the fastest of several short repetitions is the steadiest figure.
 void keep_fastest_repetition(Benchmark& benchmark) {
@@ -35,97 +38,122 @@ void keep_fastest_repetition(Benchmark& benchmark) {
   };
   keep(benchmark.real_ns);
   keep(benchmark.cpu_ns);
-  if (benchmark.counters.contains("ops")) keep(benchmark.counters["ops"]);
+  for (auto& [key, series] : benchmark.counters) {
+    const auto metric = metric_for(key);
+    if (key == "ops" || (metric && metric->unit == Metric::Unit::rate)) keep(series);
+  }
 }
 
-class Executable {
- public:
-  Executable(std::string path, SamplingOptions options)
-      : name_(std::move(path)), program_(fs::absolute(name_)), options_(options) {}
-
-  std::vector<std::string> list() {
-    ProcessResult answer = run({"--benchmark_list_tests=true"}, listing_limit);
-    if (answer.end == End::failed &&
-        run({"--version"}, listing_limit).output.starts_with("tickbench ")) {
-      is_tickbench_ = true;
-      answer = run({"list"}, listing_limit);
-    }
-    std::vector<std::string> names;
-    std::istringstream lines(answer.output);
-    for (std::string line; std::getline(lines, line);) {
-      if (!line.empty()) names.push_back(line);
-    }
-    if (answer.end == End::succeeded && !names.empty()) return names;
-    throw std::runtime_error(fmt::format(
-        "{} is not a Google Benchmark executable: asked to list its benchmarks, it {}", name_,
-        answer.failure.empty() ? "named none" : escape_terminal(answer.failure)));
+std::optional<ResultFile> sample(const Measure& measure, Names names) {
+  Measurement measurement = measure(names);
+  if (measurement.was_interrupted()) return std::nullopt;
+  if (!measurement.is_lost || names.size() == 1) {
+    std::ranges::for_each(measurement.results.benchmarks, keep_fastest_repetition);
+    return std::move(measurement.results);
   }
-
-  std::optional<ResultFile> sample(std::span<const std::string> names) const {
-    const std::string out = folder_.path() / "result.json";
-    fs::remove(out);
-    const ProcessResult process = run(arguments(names, out), Seconds(options_.time_limit_seconds));
-    if (process.end == End::interrupted) return std::nullopt;
-
-    std::string failure = process.failure;
-    try {
-      // A benchmark with nothing to run exits 0 and leaves its file empty.
-      if (failure.empty() && fs::exists(out) && fs::is_empty(out)) return ResultFile{};
-      ResultFile result =
-          results::parse_results(read_text_file(out, results::max_result_bytes), "its output");
-      if (failure.empty() || std::ranges::any_of(result.benchmarks, &Benchmark::failed)) {
-        std::ranges::for_each(result.benchmarks, keep_fastest_repetition);
-        return result;
-      }
-    } catch (const std::runtime_error& error) {
-      if (failure.empty()) {
-        throw std::runtime_error(name_ + " wrote no Google Benchmark result: " + error.what());
-      }
-    }
-    return names.size() == 1 ? failed_result(names.front(), failure) : sample_one_by_one(names);
-  }
-
- private:
-  ProcessResult run(std::vector<std::string> words, Seconds limit) const {
-    words.insert(words.begin(), program_);
-    return run_process({.arguments = std::move(words), .time_limit = limit});
-  }
-
-  std::vector<std::string> arguments(std::span<const std::string> names,
-                                     const std::string& out) const {
-    const std::string filter = exact_filter(names);
-    if (is_tickbench_) return {"run", "--processes", "1", "--filter", filter, "--out", out};
-    return {"--benchmark_filter=" + filter, "--benchmark_out=" + out, "--benchmark_out_format=json",
-            fmt::format("--benchmark_repetitions={}", options_.repetitions),
-            fmt::format("--benchmark_min_time={:f}", options_.min_time_seconds)};
-  }
-
-  static ResultFile failed_result(const std::string& name, const std::string& reason) {
-    ResultFile result;
-    Benchmark& benchmark = result.benchmarks.emplace_back();
-    benchmark.name = benchmark.run_name = name;
-    benchmark.repetitions = benchmark.failures = 1;
-    benchmark.message = reason;
-    return result;
-  }
-
   // Finds which benchmark crashed or hung, so that it costs no other its result.
-  std::optional<ResultFile> sample_one_by_one(std::span<const std::string> names) const {
-    ResultFile all;
-    for (const std::string& name : names) {
-      std::optional<ResultFile> one = sample({&name, 1});
-      if (!one) return std::nullopt;
-      all.context.merge(one->context);
-      std::ranges::move(one->benchmarks, std::back_inserter(all.benchmarks));
-    }
-    return all;
+  results::Accumulator all;
+  for (const std::string& name : names) {
+    std::optional<ResultFile> one = sample(measure, {&name, 1});
+    if (!one) return std::nullopt;
+    all.add(std::move(*one));
   }
+  return std::move(all.file());
+}
 
-  std::string name_, program_;
-  SamplingOptions options_;
-  TemporaryFolder folder_;
-  bool is_tickbench_ = false;
-};
+bool has_option(const Benchmark& benchmark, std::string_view option) {
+  return benchmark.run_name.find(option) != std::string::npos;
+}
+
+// One long repetition if we may choose its length, since a stall may need a long loop to build up.
+run::Sampling long_sampling(const Benchmark& sampled, const SamplingOptions& options) {
+  constexpr double most_repetitions = 1000;
+  const Seconds limit(options.time_limit_seconds);
+  const double iteration = std::max(median(sampled.real_ns).value_or(0) / 1e9, 1e-12);
+  const double fewest = 2.0 * options.repetitions;
+  if (has_option(sampled, "/iterations:") || has_option(sampled, "/min_time:")) {
+    const double repetition = iteration * std::max(median(sampled.iterations).value_or(1), 1.0);
+    const double wanted = std::max(options.long_run_seconds / repetition, fewest);
+    return {static_cast<int>(std::min(wanted, most_repetitions)), options.min_time_seconds, limit};
+  }
+  // Google Benchmark's minimum is of CPU time, of which a benchmark that waits uses little.
+  const bool by_cpu = !has_option(sampled, "/real_time") && !has_option(sampled, "/manual_time");
+  const double cpu_share = by_cpu ? median(sampled.cpu_ns).value_or(0) / 1e9 / iteration : 1;
+  return {1,
+          std::max(options.long_run_seconds, fewest * iteration) * std::clamp(cpu_share, 1e-3, 1.0),
+          limit};
+}
+
+// A wait for a core is the machine's doing, and is taken out. Sleeping is the benchmark's own.
+void discount_queueing(Benchmark& benchmark, Seconds queued) {
+  const std::size_t count = benchmark.real_ns.size();
+  const double iterations = median(benchmark.iterations).value_or(0) * static_cast<double>(count);
+  if (has_option(benchmark, "/manual_time") || iterations < 1 || benchmark.cpu_ns.size() != count) {
+    return;
+  }
+  benchmark.real_ns = process_means(benchmark.real_ns);
+  benchmark.cpu_ns = process_means(benchmark.cpu_ns);
+  double& real = benchmark.real_ns.front().value;
+  real = std::min(
+      real, std::max(real - queued.count() * 1e9 / iterations, benchmark.cpu_ns.front().value));
+}
+
+std::optional<ResultFile> sample_mean(const Executable& executable, const Benchmark& sampled,
+                                      const SamplingOptions& options) {
+  Measurement measurement =
+      executable.measure({&sampled.run_name, 1}, long_sampling(sampled, options));
+  if (measurement.was_interrupted()) return std::nullopt;
+  const bool per_operation = is_suite(measurement.results);
+  for (Benchmark& benchmark : measurement.results.benchmarks) {
+    discount_queueing(benchmark, measurement.process.queued);
+    Series mean = process_means(per_operation ? time_per_operation(benchmark) : benchmark.real_ns);
+    benchmark.clear_readings();
+    benchmark.counters[mean_metric().key] = std::move(mean);
+  }
+  return std::move(measurement.results);
+}
+
+Contender executable_contender(const std::string& path, const SamplingOptions& options) {
+  const Executable executable(path);
+  const run::Sampling sampling{options.repetitions, options.min_time_seconds,
+                               Seconds(options.time_limit_seconds)};
+  const Measure measure = [=](Names names) { return executable.measure(names, sampling); };
+  return {path, executable.benchmarks(), [=](Names names) { return sample(measure, names); },
+          [=](const Benchmark& sampled) { return sample_mean(executable, sampled, options); }};
+}
+
+Contender build_contender(const std::string& path, const SamplingOptions& options) {
+  const Measure measure = [=](Names names) {
+    const TemporaryFolder folder;  // A `run` that we have to kill cannot remove its own.
+    ProcessResult process = run_process({.arguments = {path, "run", "--processes", "1", "--filter",
+                                                       run::exact_filter(names), "--out", "-"},
+                                         .environment = {"TMPDIR=" + folder.path().string()},
+                                         .time_limit = Seconds(options.time_limit_seconds)});
+    std::string text = std::move(process.output);
+    return run::read_measurement(std::move(process), std::move(text), names);
+  };
+  // The other kinds of row report their own tails, and a peer's stalls are not ours to gate on.
+  const auto long_run = [options, ours = run::bundled_executable(path, "tick")](
+                            const Benchmark& sampled) -> std::optional<ResultFile> {
+    const auto name = results::RowName::split(sampled.run_name);
+    if (!name || !results::is_ours(name->subject) || !fs::exists(ours) ||
+        report::kind_of(name->workload, sampled) != WorkloadKind::throughput) {
+      return ResultFile{};
+    }
+    return sample_mean(Executable(ours), sampled, options);
+  };
+  return {path, run::lines_of_listing(run_process({.arguments = {path, "list"}}), path),
+          [=](Names names) { return sample(measure, names); }, long_run};
+}
+
+Contender open(const std::string& path, const SamplingOptions& options) {
+  try {
+    return executable_contender(path, options);
+  } catch (const std::runtime_error&) {
+    if (!run_process({.arguments = {path, "--version"}}).output.starts_with("tickbench ")) throw;
+    return build_contender(path, options);
+  }
+}
 
 }  // namespace
 
@@ -139,17 +167,17 @@ bool is_program(const std::string& path) {
   throw std::runtime_error(path + " is a program, but is not executable; try chmod +x");
 }
 
-Contender open_executable(const std::string& path, SamplingOptions options) {
-  const auto executable = std::make_shared<Executable>(path, options);
-  return {path, executable->list(),
-          [executable](std::span<const std::string> names) { return executable->sample(names); }};
-}
-
-std::string exact_filter(std::span<const std::string> names) {
-  std::string filter;
-  for (const std::string& name : names)
-    filter += (filter.empty() ? "^(" : "|") + escape_regex(name);
-  return filter + ")$";
+std::array<Contender, 2> open_contenders(const CompareOptions& options) {
+  const auto matches = name_filter(options.filter);
+  std::array both = {open(options.before, options.sampling), open(options.after, options.sampling)};
+  for (Contender& contender : both) {
+    std::erase_if(contender.benchmarks, std::not_fn(matches));
+    if (options.sampling.long_run_seconds == 0) contender.sample_mean = nullptr;
+  }
+  if (both[0].benchmarks.empty() && both[1].benchmarks.empty()) {
+    report::throw_nothing_matches(options.filter);
+  }
+  return both;
 }
 
 }  // namespace tickbench::compare

@@ -14,7 +14,7 @@ namespace {
 
 Json describe(const Change& change) {
   Json row;
-  row["metric"] = change.metric->key;
+  row["metric"] = change.metric.key;
   row["verdict"] = name_of(change.verdict);
   row["old"] = change.before;
   row["new"] = change.after;
@@ -40,6 +40,7 @@ std::string comparison_json(const Comparison& comparison, std::span<const Result
     writer.add(row);
   }
   return writer.finish({{"regressed", comparison.regressed()},
+                        {"compared", comparison.mean_count},
                         {"geometric_mean", or_null(comparison.geometric_mean)},
                         {"drift", or_null(comparison.drift)},
                         {"threshold", comparison.rule.threshold},
@@ -59,10 +60,10 @@ std::string comparison_csv(const Comparison& comparison) {
     }
     for (const Change& change : outcome.changes) {
       const auto& interval = change.interval;
-      out += fmt::format(
-          "{},{},{},{},{},{},{},{}\n", name, change.metric->key, name_of(change.verdict),
-          change.before, change.after, report::csv_number(change.ratio),
-          interval ? fmt::format("{},{}", interval->low, interval->high) : ",", note);
+      out +=
+          fmt::format("{},{},{},{},{},{},{},{}\n", name, change.metric.key, name_of(change.verdict),
+                      change.before, change.after, report::csv_number(change.ratio),
+                      interval ? fmt::format("{},{}", interval->low, interval->high) : ",", note);
     }
   }
   return out;
@@ -78,8 +79,11 @@ std::string comparison_page(const Comparison& comparison, const Document& docume
       Json& item = changes.emplace_back();
       item["name"] = change_title(outcome, change);
       item["verdict"] = name_of(change.verdict);
-      item["ratio"] = *change.ratio;
-      if (change.interval) item["interval"] = {change.interval->low, change.interval->high};
+      item["ratio"] = or_null(change.cost_ratio());
+      if (!change.interval) continue;
+      const auto [low, high] = *change.interval;
+      item["interval"] =
+          change.metric.unit == Metric::Unit::rate ? Json{1 / high, 1 / low} : Json{low, high};
     }
   }
   return report::document_page("tickbench comparison", document, std::move(data));

@@ -1,9 +1,10 @@
 #include "compare/interleave.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
-#include <unordered_map>
 
+#include "results/accumulator.hpp"
 #include "run/rounds.hpp"
 
 namespace tickbench::compare {
@@ -13,137 +14,200 @@ using Names = std::set<std::string>;
 
 // Small batches keep the two sides of a benchmark close in time.
 constexpr std::size_t batch_size = 16;
-// The screen lets through changes a little under the threshold: noise may have hidden the rest.
-constexpr double screen_share = 0.7;
+constexpr int most_repeats = 5;
+// With six a side, a change in the mean can be confirmed.
+constexpr std::size_t long_runs_when_in_doubt = 3, most_long_runs = 12;
 
-void append(Series& series, const Series& readings, std::size_t process) {
-  for (const Reading& reading : readings) series.push_back({process, reading.value});
-}
+// In thresholds. The screen lets through changes a little under one: noise may have hidden the
+// rest.
+constexpr double screened_from = 0.7;
+// A verdict stands once the interval reaches no further than this to the threshold's other side.
+constexpr double tolerated_overlap = 0.5;
+// An interval this wide would not narrow enough within the repeats that are left.
+constexpr double hopeless_width = 8;
+// A mean this many times the usual time has stalls in it, or noise.
+constexpr double stalling_from = 1.5;
 
 /// Everything that one contender has reported so far.
 class Side {
  public:
   explicit Side(const Contender& contender)
       : contender_(contender), runnable_(contender.benchmarks.begin(), contender.benchmarks.end()) {
-    file.name = contender.name;
+    file().name = contender.name;
   }
+
+  ResultFile& file() { return accumulator_.file(); }
 
   bool sample(std::vector<std::string> names) {
     std::erase_if(names, [&](const std::string& name) { return !runnable_.contains(name); });
-    if (names.empty()) return true;
-    std::optional<ResultFile> result = contender_.sample(names);
-    if (!result) return false;
-    result->context.erase("mhz_per_cpu");  // It wanders, and would pass for another machine.
-    file.context.merge(result->context);
-    for (const Benchmark& benchmark : result->benchmarks) add(benchmark);
-    return true;
+    return names.empty() || add(contender_.sample(names));
+  }
+
+  bool sample_mean(const std::string& name) {
+    if (!contender_.sample_mean || !runnable_.contains(name)) return true;
+    return add(
+        contender_.sample_mean(*std::ranges::find(file().benchmarks, name, &Benchmark::run_name)));
   }
 
   void forget(const Names& names) {
-    for (Benchmark& benchmark : file.benchmarks) {
+    for (Benchmark& benchmark : file().benchmarks) {
       if (!names.contains(benchmark.run_name) || !benchmark.usable()) continue;
-      benchmark.real_ns.clear();
-      benchmark.cpu_ns.clear();
-      benchmark.counters.clear();
+      benchmark.clear_readings();
       benchmark.repetitions = 0;
     }
   }
 
-  ResultFile file;
-
  private:
-  void add(const Benchmark& sampled) {
-    const auto [found, is_new] = positions_.try_emplace(sampled.name, file.benchmarks.size());
-    if (is_new) file.benchmarks.emplace_back();
-    Benchmark& benchmark = file.benchmarks[found->second];
-    benchmark.name = sampled.name;
-    benchmark.run_name = sampled.run_name;
-    const std::size_t process = next_process_++;
-    append(benchmark.real_ns, sampled.real_ns, process);
-    append(benchmark.cpu_ns, sampled.cpu_ns, process);
-    for (const auto& [name, series] : sampled.counters) {
-      append(benchmark.counters[name], series, process);
+  bool add(std::optional<ResultFile> result) {
+    if (!result) return false;
+    result->context.erase("mhz_per_cpu");  // It wanders, and would pass for another machine.
+    Names lost, timed;
+    for (const Benchmark& benchmark : result->benchmarks) {
+      (benchmark.failures + benchmark.skips > 0 ? lost : timed).insert(benchmark.run_name);
     }
-    benchmark.repetitions += sampled.repetitions;
-    benchmark.failures += sampled.failures;
-    benchmark.skipped = sampled.skipped && benchmark.real_ns.empty();
-    if (sampled.usable()) return;
-    benchmark.message = sampled.message;
-    if (sampled.name == sampled.run_name) runnable_.erase(sampled.run_name);
+    for (const std::string& name : lost) {
+      if (!timed.contains(name)) runnable_.erase(name);  // Else a namesake still needs it.
+    }
+    accumulator_.add(std::move(*result));
+    return true;
   }
 
   const Contender& contender_;
   Names runnable_;
-  std::unordered_map<std::string, std::size_t> positions_;
-  std::size_t next_process_ = 0;
+  results::Accumulator accumulator_;
 };
 
-struct Stage {
-  const char* activity;
-  int processes;
-  double first_share, last_share;
-};
+bool is_settled(const Change& change, double threshold) {
+  if (change.verdict == Verdict::unconfirmed) return false;
+  const bool is_too_small_to_count = change.before * threshold < change.metric.resolution;
+  if (!change.interval || is_too_small_to_count) return true;
+  const auto [low, high] = *change.interval;
+  return change.verdict == Verdict::same
+             ? std::max(1 - low, high - 1) <= (1 + tolerated_overlap) * threshold
+             : std::max(low - 1, 1 - high) >= (1 - tolerated_overlap) * threshold;
+}
 
-bool run_stage(std::array<Side, 2>& sides, const Names& names, Stage stage,
-               const ShowProgress& show_progress) {
-  std::vector<std::vector<std::string>> batches;
-  for (const std::string& name : names) {
-    if (batches.empty() || batches.back().size() == batch_size) batches.emplace_back();
-    batches.back().push_back(name);
-  }
-  const std::vector<int> visits(batches.size(), stage.processes);
-  const std::vector<std::size_t> order = run::shuffled_rounds(visits);
-  for (std::size_t step = 0; step < order.size(); ++step) {
-    const double done = static_cast<double>(step) / static_cast<double>(order.size());
-    show_progress(stage.first_share + done * (stage.last_share - stage.first_share),
-                  stage.activity);
-    for (const std::size_t side : run::shuffled_rounds({1, 1})) {
-      if (!sides[side].sample(batches[order[step]])) return false;
+bool is_hopeless(const Change& change, double threshold) {
+  return !change.interval ||
+         change.interval->high / change.interval->low > 1 + hopeless_width * threshold;
+}
+
+bool needs_another_long_run(const Outcome& outcome) {
+  const auto mean = std::ranges::find(outcome.changes, mean_metric().key,
+                                      [](const Change& change) { return change.metric.key; });
+  if (mean == outcome.changes.end()) return false;
+  if (mean->verdict != Verdict::same) return mean->verdict == Verdict::unconfirmed;
+  // One unlucky run of the old side could hide the new one's stalls.
+  const bool is_in_doubt =
+      mean->processes_after > 1 || mean->after > stalling_from * outcome.changes.front().after;
+  return is_in_doubt && mean->processes_after < long_runs_when_in_doubt;
+}
+
+class Interleaver {
+ public:
+  Interleaver(const std::array<Contender, 2>& contenders, Rule rule, const ShowProgress& progress)
+      : sides_{Side(contenders[0]), Side(contenders[1])}, rule_(rule), show_progress_(progress) {}
+
+  InterleavedRun run(const Names& all, int processes) {
+    if (!run_rounds(all, processes, {"screening", 0, 0.3})) return so_far(false);
+
+    // The readings that made a benchmark a suspect are biased by that very choice, so they go.
+    InterleavedRun screened = so_far(false);
+    Names suspects = names_with([&](const Change& change) {
+      return change.exceeds(screened_from * rule_.threshold) ||
+             !is_settled(change, rule_.threshold);
+    });
+    for (Side& side : sides_) side.forget(suspects);
+    if (!run_rounds(suspects, 2 * processes, {"repeating what changed", 0.3, 0.5})) return screened;
+
+    for (int repeat = 1; repeat < most_repeats; ++repeat) {
+      suspects = names_with([&](const Change& change) {
+        return !is_settled(change, rule_.threshold) &&
+               (repeat == 1 || !is_hopeless(change, rule_.threshold));
+      });
+      const double done = 0.5 + 0.1 * repeat / most_repeats;
+      if (!run_rounds(suspects, 2 * processes, {"settling close calls", done, done})) {
+        return so_far(false);
+      }
     }
+    return so_far(look_for_stalls());
   }
-  return true;
-}
 
-template <std::predicate<const Change&> Predicate>
-Names names_where(const std::array<Side, 2>& sides, Rule rule, Predicate needs_more) {
-  Names names;
-  for (const Outcome& outcome : judge(sides[0].file, sides[1].file, rule).outcomes) {
-    if (std::ranges::any_of(outcome.changes, needs_more)) names.insert(outcome.run_name);
+ private:
+  struct Stage {
+    const char* activity;
+    double first_share, last_share;
+  };
+
+  InterleavedRun so_far(bool finished) { return {{sides_[0].file(), sides_[1].file()}, finished}; }
+
+  template <std::predicate<const Outcome&> Predicate>
+  Names names_where(Predicate holds) {
+    Names names;
+    for (const Outcome& outcome : judge(sides_[0].file(), sides_[1].file(), rule_).outcomes) {
+      if (holds(outcome)) names.insert(outcome.run_name);
+    }
+    return names;
   }
-  return names;
-}
+
+  template <std::predicate<const Change&> Predicate>
+  Names names_with(Predicate holds) {
+    return names_where(
+        [&](const Outcome& outcome) { return std::ranges::any_of(outcome.changes, holds); });
+  }
+
+  // Each round takes every item once, and both sides take an item one after the other.
+  template <std::predicate<Side&, std::size_t> Sample>
+  bool in_turns(std::size_t items, int rounds, Stage stage, Sample sample) {
+    const std::vector<std::size_t> order = run::shuffled_rounds(std::vector(items, rounds));
+    for (std::size_t step = 0; step < order.size(); ++step) {
+      const double done = static_cast<double>(step) / static_cast<double>(order.size());
+      show_progress_(std::lerp(stage.first_share, stage.last_share, done), stage.activity);
+      for (const std::size_t side : run::shuffled_rounds({1, 1})) {
+        if (!sample(sides_[side], order[step])) return false;
+      }
+    }
+    return true;
+  }
+
+  bool run_rounds(const Names& names, int processes, Stage stage) {
+    std::vector<std::vector<std::string>> batches;
+    for (const std::string& name : names) {
+      if (batches.empty() || batches.back().size() == batch_size) batches.emplace_back();
+      batches.back().push_back(name);
+    }
+    return in_turns(batches.size(), processes, stage,
+                    [&](Side& side, std::size_t batch) { return side.sample(batches[batch]); });
+  }
+
+  bool look_for_stalls() {
+    Names open = names_where([](const Outcome& outcome) {
+      return outcome.ratio() && outcome.verdict != Verdict::slower;
+    });
+    for (std::size_t runs = 0; runs < most_long_runs && !open.empty(); ++runs) {
+      const std::vector<std::string> names(open.begin(), open.end());
+      const Stage stage{"looking for stalls", runs == 0 ? 0.6 : 0.95, 0.95};
+      const auto sample = [&](Side& side, std::size_t i) { return side.sample_mean(names[i]); };
+      if (!in_turns(names.size(), 1, stage, sample)) return false;
+      open = names_where(needs_another_long_run);
+    }
+    return true;
+  }
+
+  std::array<Side, 2> sides_;
+  Rule rule_;
+  const ShowProgress& show_progress_;
+};
 
 }  // namespace
 
 InterleavedRun interleave(const std::array<Contender, 2>& contenders, int processes, Rule rule,
                           const ShowProgress& show_progress) {
-  std::array sides = {Side(contenders[0]), Side(contenders[1])};
-  const auto so_far = [&](bool finished) {
-    return InterleavedRun{{sides[0].file, sides[1].file}, finished};
-  };
   Names all;
-  for (const Contender& side : contenders)
+  for (const Contender& side : contenders) {
     all.insert(side.benchmarks.begin(), side.benchmarks.end());
-  if (!run_stage(sides, all, {"screening", processes, 0, 0.6}, show_progress)) return so_far(false);
-
-  // The readings that made a benchmark a suspect are biased by that very choice, so they go.
-  InterleavedRun screened = so_far(false);
-  const auto seems_changed = [&](const Change& change) {
-    return change.exceeds(screen_share * rule.threshold);
-  };
-  const Names suspects = names_where(sides, rule, seems_changed);
-  for (Side& side : sides) side.forget(suspects);
-  if (!run_stage(sides, suspects, {"repeating what changed", 2 * processes, 0.6, 0.9},
-                 show_progress)) {
-    return screened;
   }
-
-  const Names doubtful = names_where(sides, rule, [&](const Change& change) {
-    const bool is_near = seems_changed(change) && !change.exceeds(rule.threshold / screen_share);
-    return is_near || change.verdict == Verdict::unconfirmed;
-  });
-  return so_far(
-      run_stage(sides, doubtful, {"settling close calls", 2 * processes, 0.9, 1}, show_progress));
+  return Interleaver(contenders, rule, show_progress).run(all, processes);
 }
 
 }  // namespace tickbench::compare

@@ -20,6 +20,8 @@ struct Contender {
   std::vector<std::string> benchmarks;
   /// Measures these benchmarks once, in a fresh process. Returns nothing to call the whole off.
   std::function<std::optional<ResultFile>(std::span<const std::string>)> sample;
+  /// The same for the mean of one long run, given the readings so far. May be null.
+  std::function<std::optional<ResultFile>(const Benchmark&)> sample_mean{};
 };
 
 struct InterleavedRun {
@@ -31,7 +33,7 @@ struct InterleavedRun {
 using ShowProgress = std::function<void(double, std::string_view)>;
 
 /// Screens every benchmark with `processes` a side. Those that seem changed are measured anew with
-/// twice as many, and once more if that leaves doubt.
+/// twice as many, again and again while that leaves doubt. Then long runs look for stalls.
 InterleavedRun interleave(const std::array<Contender, 2>& contenders, int processes, Rule rule,
                           const ShowProgress& show_progress);
 

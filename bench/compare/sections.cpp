@@ -1,12 +1,13 @@
 #include "compare/sections.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "compare/contender.hpp"
 #include "report/render/figures.hpp"
 #include "report/sections/sections.hpp"
+#include "run/executable.hpp"
 #include "support/escape.hpp"
 
 namespace tickbench::compare {
@@ -20,11 +21,13 @@ constexpr double busy_excess = 1.05;
 
 std::string format_value(double value, const Metric& metric) {
   if (metric.unit == Metric::Unit::count) return format_number(value);
+  if (metric.unit == Metric::Unit::rate) return format_rate(value);
   return metric.unit == Metric::Unit::bytes ? format_bytes(value) : format_time(value);
 }
 
 Cell verdict_cell(const Change& change) {
-  const bool is_time = change.metric->unit == Metric::Unit::nanoseconds;
+  const bool is_time =
+      change.metric.unit == Metric::Unit::nanoseconds || change.metric.unit == Metric::Unit::rate;
   switch (change.verdict) {
     case Verdict::slower:
       return {is_time ? "slower" : "more", Tone::bad};
@@ -48,8 +51,12 @@ Section conclusion(const Comparison& comparison, const std::array<ResultFile, 2>
   }
   if (comparison.regressed()) {
     section.notes.emplace_back(fmt::format("Regression: {}.", counts), Tone::bad);
+  } else if (comparison.mean_count == 0) {
+    section.notes.emplace_back(fmt::format("No verdict: {}.", counts), Tone::bad);
   } else {
-    const bool is_open = comparison.count(Verdict::unconfirmed) > 0 || comparison.mean_count == 0;
+    const bool is_open = comparison.count(Verdict::same) + comparison.count(Verdict::faster) +
+                             comparison.count(Verdict::added) <
+                         comparison.outcomes.size();
     section.notes.emplace_back(fmt::format("No confirmed regression: {}.", counts),
                                is_open ? Tone::warning : Tone::good);
   }
@@ -89,8 +96,8 @@ Section changes(const Comparison& comparison) {
       lacks_ratio = lacks_ratio || !change.ratio;
       const auto& interval = change.interval;
       section.rows.push_back(
-          {change_title(outcome, change), format_value(change.before, *change.metric),
-           format_value(change.after, *change.metric),
+          {change_title(outcome, change), format_value(change.before, change.metric),
+           format_value(change.after, change.metric),
            change.ratio ? format_change(change.ratio) : "no ratio",
            interval ? format_change(interval->low) + " to " + format_change(interval->high) : "",
            verdict_cell(change)});
@@ -100,6 +107,12 @@ Section changes(const Comparison& comparison) {
       fmt::format("A change within {:g}% counts as the same.{}", comparison.rule.threshold * 100,
                   lacks_ratio ? " A value of zero or less has no ratio and enters no mean." : ""),
       Tone::muted);
+  if (!comparison.unjudged_counters.empty()) {
+    section.notes.emplace_back(
+        fmt::format("Counters that are not judged, as it is not known which way is better: {}.",
+                    fmt::join(comparison.unjudged_counters, ", ")),
+        Tone::muted);
+  }
   return section;
 }
 
@@ -156,7 +169,7 @@ Section next_step(const Comparison& comparison, const std::array<ResultFile, 2>&
     command += fmt::format(" --threshold {:g}", rule.threshold * 100);
   }
   if (names.size() <= most_names_in_command) {
-    command += " --filter " + escape_shell(exact_filter(names));
+    command += " --filter " + escape_shell(run::exact_filter(names));
   }
   section.commands.push_back(command);
   return section;
@@ -182,12 +195,15 @@ Section busy_warning(const std::array<ResultFile, 2>& sides) {
 }  // namespace
 
 bool is_shown(const Change& change) {
-  return change.verdict != Verdict::same || change.metric->unit != Metric::Unit::count;
+  const Metric::Unit unit = change.metric.unit;
+  const bool is_minor = unit == Metric::Unit::count || unit == Metric::Unit::rate ||
+                        change.metric.key == mean_metric().key;
+  return change.verdict != Verdict::same || !is_minor;
 }
 
 std::string change_title(const Outcome& outcome, const Change& change) {
   if (&change == &outcome.changes.front()) return outcome.name;
-  return fmt::format("{} ({})", outcome.name, change.metric->title);
+  return fmt::format("{} ({})", outcome.name, change.metric.title);
 }
 
 Document comparison_document(const Comparison& comparison, const std::array<ResultFile, 2>& sides) {

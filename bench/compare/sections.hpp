@@ -11,7 +11,7 @@ namespace tickbench::compare {
 /// The conclusion, each change, what could not be compared, and how to settle what is unconfirmed.
 Document comparison_document(const Comparison& comparison, const std::array<ResultFile, 2>& sides);
 
-/// The changes that a reader sees; an allocation count that stayed the same is not among them.
+/// The changes that a reader sees; a count, rate or mean that stayed the same is left out.
 bool is_shown(const Change& change);
 
 /// The benchmark's name, followed by the metric unless that is time.

@@ -7,25 +7,14 @@
 #include <unordered_map>
 
 #include "results/row_name.hpp"
+#include "run/native_jobs.hpp"
 
 namespace tickbench::compare {
 namespace {
 
 using Unit = Metric::Unit;
 
-constexpr Metric time_metric{"time", "time", Unit::nanoseconds, 0};
-// The maximum is left out: it is one sample, and says more about the machine than the code.
-constexpr std::array<Metric, 9> counter_metrics = {
-    {{"p50_ns", "p50", Unit::nanoseconds, 20},
-     {"p90_ns", "p90", Unit::nanoseconds, 20},
-     {"p99_ns", "p99", Unit::nanoseconds, 20},
-     {"p999_ns", "p99.9", Unit::nanoseconds, 20},
-     {"bytes_per_op", "bytes", Unit::bytes, 1},
-     {"kept_bytes", "kept", Unit::bytes, 1e6},
-     {"max_bytes_used", "peak", Unit::bytes, 1},
-     {"allocs_per_op", "allocations", Unit::count, 0.01},
-     {"allocs_per_iter", "allocations", Unit::count, 0.01}}};
-
+constexpr double most_memory_iterations = 16;
 constexpr std::size_t fewest_controls = 10;
 constexpr double significance = 0.05;
 // Interleaved runs repeat whatever looks changed, so they can afford to ask for more.
@@ -42,7 +31,7 @@ bool is_confirmed(const Change& change, Rule rule) {
 Change judge(const Metric& metric, const Series& old_series, const Series& new_series, Rule rule) {
   const std::vector<double> before = per_process(old_series);
   const std::vector<double> after = per_process(new_series);
-  Change change{&metric, results::median(before), results::median(after), before.size(),
+  Change change{metric, results::median(before), results::median(after), before.size(),
                 after.size()};
   if (change.before > 0 && change.after > 0 && std::isnormal(change.after / change.before)) {
     change.ratio = change.after / change.before;
@@ -51,13 +40,79 @@ Change judge(const Metric& metric, const Series& old_series, const Series& new_s
     change.p_value = results::u_test(before, after);
     change.interval = results::ratio_interval(before, after);
   }
+  rule.threshold = std::max(rule.threshold, metric.least_threshold);
   if (!change.exceeds(rule.threshold)) return change;
   // A time of zero means that the work was optimised away, which is no measurement.
-  const bool is_measured = change.ratio || &metric != &time_metric;
+  const bool is_measured = change.ratio || metric.key != time_metric().key;
   change.verdict = !is_measured || !is_confirmed(change, rule) ? Verdict::unconfirmed
-                   : change.after > change.before              ? Verdict::slower
+                   : change.is_worse()                         ? Verdict::slower
                                                                : Verdict::faster;
   return change;
+}
+
+// Scales a memory figure by the iterations behind it, to its other form: a total, or a share.
+Series in_other_form(const Metric& metric, const Benchmark& benchmark, double usual_iterations) {
+  const double iterations = median(benchmark.iterations).value_or(usual_iterations);
+  const double factor = std::clamp(iterations, 1.0, most_memory_iterations) /
+                        std::clamp(usual_iterations, 1.0, most_memory_iterations);
+  Series series = benchmark.counters.at(metric.key);
+  for (Reading& reading : series) {
+    reading.value *= metric.set_up == Metric::SetUp::in_the_total ? 1 / factor : factor;
+  }
+  return series;
+}
+
+// If the sides ran unequal numbers of iterations, the same set-up moves the figure per iteration,
+// and the same loop moves the total. Only a change in both is a change in the code.
+Change judge_counter(const Metric& metric, const Benchmark& before, const Benchmark& after,
+                     Rule rule) {
+  Change change =
+      judge(metric, before.counters.at(metric.key), after.counters.at(metric.key), rule);
+  const auto iterations = median(before.iterations);
+  if (metric.set_up == Metric::SetUp::excluded || !iterations) return change;
+  const Change other = judge(metric, in_other_form(metric, before, *iterations),
+                             in_other_form(metric, after, *iterations), rule);
+  const bool agree = other.is_worse() == change.is_worse();
+  if (std::abs(other.after - other.before) < std::abs(change.after - change.before)) change = other;
+  if (!agree) change.verdict = Verdict::same;
+  return change;
+}
+
+// From long runs, or else from a file's repetitions. Empty if it would only repeat the time.
+Series means_of(const Benchmark& benchmark, const Series& times, Rule rule) {
+  if (rule.interleaved) {
+    const auto found = benchmark.counters.find(mean_metric().key);
+    return found == benchmark.counters.end() ? Series{} : found->second;
+  }
+  Series means = process_means(times);
+  return means.size() < times.size() ? means : Series{};
+}
+
+std::vector<Change> changes_in(const Benchmark& before, const Benchmark& after,
+                               Comparison& comparison) {
+  const Rule rule = comparison.rule;
+  const Series old_times = comparison.per_operation ? time_per_operation(before) : before.real_ns;
+  const Series new_times = comparison.per_operation ? time_per_operation(after) : after.real_ns;
+  std::vector changes = {judge(time_metric(), old_times, new_times, rule)};
+
+  const Series old_means = means_of(before, old_times, rule);
+  const Series new_means = means_of(after, new_times, rule);
+  if (!old_means.empty() && !new_means.empty()) {
+    const Change mean = judge(mean_metric(), old_means, new_means, rule);
+    const Change& time = changes.front();
+    const bool is_news = time.verdict == Verdict::same || mean.is_worse() != time.is_worse() ||
+                         (mean.verdict == Verdict::slower && time.verdict != Verdict::slower);
+    if (is_news) changes.push_back(mean);
+  }
+  for (const auto& [key, series] : before.counters) {
+    if (series.empty() || !after.counter(key) || key == mean_metric().key) continue;
+    if (const auto metric = metric_for(key)) {
+      changes.push_back(judge_counter(*metric, before, after, rule));
+    } else if (!comparison.per_operation) {
+      comparison.unjudged_counters.insert(key);
+    }
+  }
+  return changes;
 }
 
 // `same` sorts above `faster`, but says less.
@@ -70,7 +125,7 @@ Verdict overall(const std::vector<Change>& changes) {
   return verdict;
 }
 
-Outcome judge(const Benchmark* before, const Benchmark* after, const Comparison& comparison) {
+Outcome judge(const Benchmark* before, const Benchmark* after, Comparison& comparison) {
   const Benchmark& either = after ? *after : *before;
   Outcome outcome{either.name, either.run_name};
   const bool was_measured = before && before->usable();
@@ -85,41 +140,38 @@ Outcome judge(const Benchmark* before, const Benchmark* after, const Comparison&
     outcome.verdict = Verdict::added;
     outcome.note = before ? "measured now; before, " + before->problem() : "only in the new result";
   } else {
-    const auto times = [&](const Benchmark& side) {
-      return comparison.per_operation ? time_per_operation(side) : side.real_ns;
-    };
-    outcome.changes.push_back(judge(time_metric, times(*before), times(*after), comparison.rule));
-    for (const Metric& metric : counter_metrics) {
-      if (!before->counter(metric.key) || !after->counter(metric.key)) continue;
-      outcome.changes.push_back(judge(metric, before->counters.find(metric.key)->second,
-                                      after->counters.find(metric.key)->second, comparison.rule));
-    }
+    outcome.changes = changes_in(*before, *after, comparison);
     outcome.verdict = overall(outcome.changes);
     if (!outcome.ratio()) outcome.note = "no ratio: a time of zero";
   }
   return outcome;
 }
 
-// A peer of the same version on both sides is the same code, so any change in it is the machine's.
+// One of our peers, of the same version and built alike on both sides, is the same code, so any
+// change in it is the machine's. A user's subject may change under an unchanged version.
 bool is_control(const Outcome& outcome, const ResultFile& before, const ResultFile& after) {
-  const std::string_view subject =
-      results::RowName::split(outcome.name).value_or(results::RowName{}).subject;
-  const std::string key = "version_" + std::string(subject.substr(0, subject.find('.')));
-  return before.context.contains(key) && before.context_value(key) == after.context_value(key);
+  const auto name = results::RowName::split(outcome.name);
+  if (!name || !run::is_bundled_peer(name->provider())) return false;
+  const auto is_unchanged = [&](const std::string& key) {
+    return before.context_value(key) == after.context_value(key);
+  };
+  return before.context.contains(name->version_key()) && is_unchanged(name->version_key()) &&
+         is_unchanged("compiler") && is_unchanged("flags");
 }
 
 /// The factor that nine in ten of the controls moved by at most, for each metric with enough of
 /// them.
-std::map<const Metric*, double> measure_drift(const Comparison& comparison,
-                                              const ResultFile& before, const ResultFile& after) {
-  std::map<const Metric*, std::vector<double>> moves;
+std::map<std::string, double> measure_drift(const Comparison& comparison, const ResultFile& before,
+                                            const ResultFile& after) {
+  std::map<std::string, std::vector<double>> moves;
   for (const Outcome& outcome : comparison.outcomes) {
     if (!is_control(outcome, before, after)) continue;
     for (const Change& change : outcome.changes) {
-      if (change.ratio) moves[change.metric].push_back(std::max(*change.ratio, 1 / *change.ratio));
+      if (change.ratio)
+        moves[change.metric.key].push_back(std::max(*change.ratio, 1 / *change.ratio));
     }
   }
-  std::map<const Metric*, double> drift;
+  std::map<std::string, double> drift;
   for (auto& [metric, factors] : moves) {
     if (factors.size() < fewest_controls) continue;
     std::ranges::sort(factors);
@@ -129,15 +181,16 @@ std::map<const Metric*, double> measure_drift(const Comparison& comparison,
 }
 
 // Noise falls unevenly on the rows, so dividing the drift out would leave many false alarms.
-void withhold_within_drift(Comparison& comparison, const std::map<const Metric*, double>& drift) {
-  if (drift.contains(&time_metric)) comparison.drift = drift.at(&time_metric);
+void withhold_within_drift(Comparison& comparison, const std::map<std::string, double>& drift) {
+  if (drift.contains(time_metric().key)) comparison.drift = drift.at(time_metric().key);
   for (Outcome& outcome : comparison.outcomes) {
     for (Change& change : outcome.changes) {
       if (change.verdict == Verdict::same || !change.interval) continue;
-      const bool is_time = change.metric->unit == Unit::nanoseconds;
-      const double factor = drift.contains(change.metric) ? drift.at(change.metric)
-                            : is_time                     ? comparison.drift.value_or(1)
-                                                          : 1;
+      const bool is_time =
+          change.metric.unit == Unit::nanoseconds || change.metric.unit == Unit::rate;
+      const double factor = drift.contains(change.metric.key) ? drift.at(change.metric.key)
+                            : is_time                         ? comparison.drift.value_or(1)
+                                                              : 1;
       if (change.interval->low > factor || change.interval->high < 1 / factor) continue;
       change.verdict = Verdict::unconfirmed;
       outcome.verdict = overall(outcome.changes);
@@ -148,7 +201,7 @@ void withhold_within_drift(Comparison& comparison, const std::map<const Metric*,
 double severity(const Outcome& outcome) {
   double worst = 0;
   for (const Change& change : outcome.changes) {
-    if (change.verdict == outcome.verdict) worst = std::max(worst, change.ratio.value_or(0));
+    if (change.verdict == outcome.verdict) worst = std::max(worst, change.cost_ratio().value_or(0));
     if (outcome.verdict == Verdict::same) break;
   }
   return worst;
@@ -163,7 +216,11 @@ std::string_view name_of(Verdict verdict) {
 }
 
 bool Change::exceeds(double threshold) const {
-  return std::abs(after - before) > std::max(threshold * std::abs(before), metric->resolution);
+  return std::abs(after - before) > std::max(threshold * std::abs(before), metric.resolution);
+}
+
+std::optional<double> Change::cost_ratio() const {
+  return ratio && metric.unit == Unit::rate ? 1 / *ratio : ratio;
 }
 
 bool Change::has_enough_processes() const {

@@ -3,10 +3,12 @@
 
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "compare/metrics.hpp"
 #include "results/result_file.hpp"
 #include "results/statistics.hpp"
 
@@ -33,16 +35,8 @@ struct Rule {
   bool interleaved = false;
 };
 
-struct Metric {
-  enum class Unit { nanoseconds, bytes, count };
-
-  std::string_view key, title;
-  Unit unit;
-  double resolution;  ///< A smaller difference is no change, whatever its percentage.
-};
-
 struct Change {
-  const Metric* metric;
+  Metric metric;
   double before, after;
   std::size_t processes_before, processes_after;
   std::optional<double> ratio{};  ///< None unless both are positive.
@@ -52,7 +46,12 @@ struct Change {
 
   bool exceeds(double threshold) const;
   bool has_enough_processes() const;
-  bool is_unconfirmed_slowdown() const { return verdict == Verdict::unconfirmed && after > before; }
+  bool is_worse() const {
+    return metric.unit == Metric::Unit::rate ? after < before : after > before;
+  }
+  bool is_unconfirmed_slowdown() const { return verdict == Verdict::unconfirmed && is_worse(); }
+  /// The ratio, turned so that above 1 is worse.
+  std::optional<double> cost_ratio() const;
 };
 
 struct Outcome {
@@ -70,7 +69,8 @@ struct Comparison {
   bool per_operation = false;     ///< Else times are per iteration.
   std::vector<Outcome> outcomes;  ///< Worst first.
   std::optional<double> geometric_mean;
-  std::size_t mean_count = 0;
+  std::size_t mean_count = 0;               ///< The benchmarks that have a ratio of times.
+  std::set<std::string> unjudged_counters;  ///< On both sides, but with no known better way.
   /// How far unchanged peers moved between two files, as a factor. A verdict must go beyond it.
   std::optional<double> drift;
 

@@ -7,6 +7,7 @@
 #include "report/render/exports.hpp"
 #include "report/render/html.hpp"
 #include "report/sections/sections.hpp"
+#include "results/reader.hpp"
 #include "support/files.hpp"
 
 namespace tickbench::report {

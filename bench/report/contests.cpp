@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <tuple>
 #include <unordered_map>
 
 #include "results/statistics.hpp"
@@ -14,69 +15,59 @@ namespace {
 constexpr double clear_lead = 0.1;
 constexpr double assumed_spread = 0.1;  // For a figure from one process.
 
-// Summaries open with the workloads that most readers came for.
-constexpr auto leading_workloads = std::to_array<std::string_view>({"next_tick_burst",
-                                                                    "next_tick_chain",
-                                                                    "microtask_burst",
-                                                                    "then_chain",
-                                                                    "then_fanout",
-                                                                    "await",
-                                                                    "immediate_burst",
-                                                                    "immediate_chain",
-                                                                    "timer_fire",
-                                                                    "timer_cancel",
-                                                                    "post",
-                                                                    "echo",
-                                                                    "timer_clamp",
-                                                                    "next_tick_latency",
-                                                                    "then_latency",
-                                                                    "immediate_latency",
-                                                                    "timer_lateness",
-                                                                    "post_latency",
-                                                                    "memory_task",
-                                                                    "memory_timer",
-                                                                    "memory_then"});
+// In the order of Api.
+constexpr std::array<std::string_view, 6> api_families = {"queue", "jobs",  "timers",
+                                                          "delay", "inbox", ""};
 
-struct Measure {
-  Kind kind;
-  Series series;
-};
+Series readings(const Benchmark& benchmark, std::string_view counter) {
+  const auto found = benchmark.counters.find(counter);
+  return found == benchmark.counters.end() ? Series{} : found->second;
+}
 
-Measure measure(const Benchmark& benchmark) {
-  const auto readings = [&](std::string_view counter) {
-    const auto found = benchmark.counters.find(counter);
-    return found == benchmark.counters.end() ? Series{} : found->second;
-  };
-  if (benchmark.counter("level_1_ns")) {
-    Series periods = readings("timers_per_s");
-    std::erase_if(periods, [](const Reading& rate) { return rate.value <= 0; });
-    for (Reading& reading : periods) reading.value = 1e9 / reading.value;
-    return {Kind::clamp, periods};
+// Empty if the row lacks what its kind is ranked by.
+Series figures_of(const Benchmark& benchmark, WorkloadKind kind) {
+  if (kind == WorkloadKind::throughput) return time_per_operation(benchmark);
+  if (kind == WorkloadKind::memory) {
+    return readings(benchmark, benchmark.counter("bytes_per_op") ? "bytes_per_op" : "kept_bytes");
   }
-  if (benchmark.counter("load_percent")) return {Kind::load, readings("p50_ns")};
-  if (benchmark.counter("p50_ns") || benchmark.counter("max_ns")) {
-    return {Kind::latency, readings("p50_ns")};
+  if (kind != WorkloadKind::clamp) return readings(benchmark, "p50_ns");
+  Series periods = benchmark.counter("level_1_ns") ? readings(benchmark, "timers_per_s") : Series{};
+  std::erase_if(periods, [](const Reading& rate) { return rate.value <= 0; });
+  for (Reading& reading : periods) reading.value = 1e9 / reading.value;
+  return periods;
+}
+
+Contestant contestant(const Benchmark& benchmark, std::string_view subject, const Series& figures,
+                      Api api) {
+  Contestant entry{&benchmark, std::string(subject), median(figures).value_or(0), spread(figures)};
+  if (!results::is_ours(subject)) return entry;
+  entry.role = Role::variant;
+  if (std::ranges::count(subject, '.') != 2) return entry;
+  const std::size_t first = subject.find('.') + 1;
+  const std::size_t second = subject.rfind('.') + 1;
+  entry.family = subject.substr(first, second - first - 1);
+  entry.choice = subject.substr(second);
+  if (entry.is_loop()) {
+    entry.role = api == Api::queue || entry.choice == default_queue ? Role::choice : Role::repeat;
+  } else if (entry.family != family_of(Api::queue)) {
+    entry.role = Role::choice;
   }
-  if (benchmark.counter("bytes_per_op")) return {Kind::memory, readings("bytes_per_op")};
-  if (benchmark.counter("kept_bytes")) return {Kind::memory, readings("kept_bytes")};
-  return {Kind::throughput, time_per_operation(benchmark)};
+  return entry;
 }
 
 }  // namespace
 
-std::string_view Contestant::loop() const {
-  for (const std::string_view loop : {"tick.node.", "tick.legacy.", "tick.browser."}) {
-    if (!subject.starts_with(loop)) continue;
-    const std::string_view rest = std::string_view(subject).substr(loop.size());
-    if (rest == "ring" || rest == "intrusive" || rest == "lockfree" || rest == "deque") {
-      return loop.substr(5, loop.size() - 6);
-    }
-  }
-  return "";
-}
+std::string_view family_of(Api api) { return api_families[static_cast<std::size_t>(api)]; }
 
-std::string_view Contestant::queue() const {
-  return loop().empty() ? "" : std::string_view(subject).substr(subject.rfind('.') + 1);
+bool Contestant::is_loop() const { return std::ranges::count(api_families, family) == 0; }
+
+WorkloadKind kind_of(std::string_view workload, const Benchmark& row) {
+  if (const Descriptor* known = find_workload(workload)) return known->kind;
+  if (row.counter("level_1_ns")) return WorkloadKind::clamp;
+  if (row.counter("load_percent")) return WorkloadKind::load;
+  if (row.counter("p50_ns") || row.counter("max_ns")) return WorkloadKind::latency;
+  const bool has_bytes = row.counter("bytes_per_op") || row.counter("kept_bytes");
+  return has_bytes ? WorkloadKind::memory : WorkloadKind::throughput;
 }
 
 const Contestant* Contest::find(std::string_view subject) const {
@@ -85,8 +76,12 @@ const Contestant* Contest::find(std::string_view subject) const {
 }
 
 const Contestant* Contest::pick() const {
-  const Contestant* leader = best([](const Contestant& entry) { return !entry.loop().empty(); });
-  if (leader == nullptr) return best(&Contestant::is_ours);
+  const Contestant* leader = best(
+      [](const Contestant& entry) { return entry.role == Role::choice && !entry.is_weaker(); });
+  if (leader == nullptr) {
+    return best(
+        [](const Contestant& entry) { return entry.is_ours() && entry.role != Role::repeat; });
+  }
   const Contestant* usual = find(default_subject);
   if (usual == nullptr) return leader;
   const double noise =
@@ -110,7 +105,7 @@ std::optional<Workload::Standing> Workload::worst() const {
 }
 
 bool Workload::is_leading() const {
-  return std::ranges::find(leading_workloads, name) != leading_workloads.end();
+  return descriptor != nullptr && descriptor->tier == Tier::leading;
 }
 
 const std::pair<const double, Contest>& Workload::headline() const {
@@ -129,21 +124,24 @@ Suite arrange(const ResultFile& file) {
   for (const Benchmark& benchmark : file.benchmarks) {
     if (!benchmark.usable()) continue;
     const auto name = follows_naming ? results::RowName::split(benchmark.name) : std::nullopt;
-    const auto [kind, series] = name ? measure(benchmark) : Measure{};
-    if (!series.empty()) {
+    const WorkloadKind kind = name ? kind_of(name->workload, benchmark) : WorkloadKind{};
+    if (const Series figures = name ? figures_of(benchmark, kind) : Series{}; !figures.empty()) {
       const auto [position, is_new] = positions.try_emplace(name->workload, positions.size());
-      if (is_new) suite.workloads.push_back({std::string(name->workload), kind, {}});
+      if (is_new) {
+        suite.workloads.push_back(
+            {std::string(name->workload), kind, find_workload(name->workload), {}});
+      }
       if (Workload& workload = suite.workloads[position->second]; workload.kind == kind) {
         workload.by_size[static_cast<double>(name->size)].entries.push_back(
-            {&benchmark, std::string(name->subject), *median(series), spread(series)});
+            contestant(benchmark, name->subject, figures, workload.api()));
         continue;
       }
     }
     suite.others.push_back(&benchmark);
   }
   std::ranges::sort(suite.workloads, {}, [](const Workload& workload) {
-    return std::pair(std::ranges::find(leading_workloads, workload.name),
-                     std::string_view(workload.name));
+    return std::tuple(!workload.is_leading(), workload.descriptor == nullptr, workload.descriptor,
+                      std::string_view(workload.name));
   });
   return suite;
 }

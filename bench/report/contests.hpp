@@ -12,6 +12,7 @@
 #include "results/result_file.hpp"
 #include "results/row_name.hpp"
 #include "results/statistics.hpp"
+#include "workloads/catalog.hpp"
 
 namespace tickbench::report {
 
@@ -21,15 +22,19 @@ using results::ResultFile;
 using results::Series;
 
 inline constexpr std::string_view default_subject = "tick.node.ring";
+inline constexpr std::string_view default_loop = "node";
+inline constexpr std::string_view default_queue = "ring";
 
-/// Decides which figure ranks the subjects.
-enum class Kind {
-  throughput,  ///< Nanoseconds per operation.
-  latency,     ///< Median latency.
-  load,        ///< Median latency, where the size is a percentage of the subject's capacity.
-  clamp,       ///< Nanoseconds per chained timer.
-  memory,      ///< Bytes.
+/// What a subject is to one workload.
+enum class Role {
+  peer,
+  choice,   ///< A loop with its queue, or a policy for the workload's API, which a user can pick.
+  variant,  ///< A bare queue, or the default with an option.
+  repeat,   ///< In an old file: another queue, on a workload that never touches the queue.
 };
+
+/// The name that an API's own subjects have after `tick.`, such as `timers`.
+std::string_view family_of(Api api);
 
 /// One subject's result for one workload and size. Points into its ResultFile.
 struct Contestant {
@@ -37,14 +42,15 @@ struct Contestant {
   std::string subject;
   double figure;  ///< Lower is better.
   std::optional<double> spread;
+  Role role = Role::peer;
+  /// Of `tick.<family>.<choice>`, where the family is a loop or an API; else empty.
+  std::string_view family{}, choice{};
 
-  bool is_ours() const { return results::is_ours(subject); }
-  /// The loop and the queue of `tick.<loop>.<queue>`; empty for any other subject.
-  std::string_view loop() const;
-  std::string_view queue() const;
-  /// Whether the subject promises less than we do, such as no order or early timers.
+  bool is_ours() const { return role != Role::peer; }
+  bool is_loop() const;
+  /// Whether the subject guarantees less than we do, such as no order or early timers.
   bool is_weaker() const { return benchmark->label.starts_with("weaker: "); }
-  /// A peer that keeps our promise, which one whose timers fired early has not.
+  /// A peer that gives our guarantees, which one whose timers fired early does not.
   bool is_rival() const { return !is_ours() && !is_weaker() && !(benchmark->counter("early") > 0); }
 };
 
@@ -64,9 +70,9 @@ struct Contest {
     return winner;
   }
 
-  /// The best peer that keeps the same promise.
+  /// The best peer that gives the same guarantees.
   const Contestant* rival() const { return best(&Contestant::is_rival); }
-  /// The loop and queue to recommend: the default, unless another is clearly better.
+  /// The choice to recommend: the default, unless another is clearly better.
   const Contestant* pick() const;
 };
 
@@ -75,9 +81,12 @@ std::optional<double> advantage(const Contestant* entry, const Contestant* other
 
 struct Workload {
   std::string name;
-  Kind kind;
+  WorkloadKind kind;
+  const Descriptor* descriptor;  ///< Null for a user's own workload.
   std::map<double, Contest> by_size;
 
+  /// A user's own workload may depend on any choice, and is laid out by queue.
+  Api api() const { return descriptor != nullptr ? descriptor->api : Api::queue; }
   /// Whether it is one of the main workloads, which come first.
   bool is_leading() const;
   /// The size that summaries quote: the best attended, then one without a caveat such as "more
@@ -96,6 +105,9 @@ struct Suite {
   std::vector<Workload> workloads;
   std::vector<const Benchmark*> others;  ///< Measured, but not named like ours.
 };
+
+/// From the workload's descriptor; for a user's own workload, from the counters of a row.
+WorkloadKind kind_of(std::string_view workload, const Benchmark& row);
 
 /// Leaves out failed and skipped benchmarks.
 Suite arrange(const ResultFile& file);

@@ -11,7 +11,7 @@ constexpr std::size_t most_detail_rows_on_screen = 60;
 constexpr std::size_t most_workloads_on_screen = 30;
 
 Document answers_and_problems(const ResultFile& file, const Suite& suite) {
-  Document document = summary_sections(suite);
+  Document document = answer_sections(suite);
   document.add(problem_sections(file));
   return document;
 }
@@ -39,8 +39,7 @@ std::string byline(const ResultFile& file) {
   return line;
 }
 
-void print_run_summary(std::string_view result_json) {
-  const ResultFile file = results::parse_results(std::string(result_json), "this run");
+void print_run_summary(const ResultFile& file) {
   const Suite suite = arrange(file);
   const TextStyle style = text_style_for("");
   const bool is_brief = style.width > 0 && file.benchmarks.size() > most_detail_rows_on_screen;
@@ -48,9 +47,15 @@ void print_run_summary(std::string_view result_json) {
   if (is_brief && shown.workloads.size() > most_workloads_on_screen) {
     std::erase_if(shown.workloads, std::not_fn(&Workload::is_leading));
   }
-  Document document = summary_sections(shown);
+  Document document = answer_sections(shown);
   if (!is_brief || document.sections().empty()) document.add(detail_sections(suite));
   document.add(problem_sections(file));
+  if (is_brief) {
+    Section more("next", "");
+    more.notes.emplace_back("tickbench report FILE shows every workload, size and subject.",
+                            Tone::muted);
+    document.add(std::move(more));
+  }
   write_file("", render_text(document, style));
 }
 

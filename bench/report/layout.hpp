@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 #include "report/contests.hpp"
 #include "support/document.hpp"
@@ -19,6 +18,6 @@ std::string byline(const ResultFile& file);
 
 /// Prints the table that closes a run to standard output. On a terminal it leaves out details
 /// that would scroll the answers away.
-void print_run_summary(std::string_view result_json);
+void print_run_summary(const ResultFile& file);
 
 }  // namespace tickbench::report

@@ -1,53 +1,27 @@
-// Gathers the rows of a result file, in any order, into benchmarks.
+// Pools the results of separate processes, benchmark by benchmark.
 #pragma once
 
-#include <map>
-#include <memory_resource>
-#include <optional>
+#include <cstddef>
+#include <set>
 #include <string>
-#include <tuple>
 #include <unordered_map>
-#include <utility>
-#include <vector>
 
 #include "results/result_file.hpp"
 
 namespace tickbench::results {
 
-/// One element of "benchmarks", as written.
-struct ResultRow {
-  std::string name, run_name, run_type, aggregate_name, time_unit, label, message;
-  std::optional<double> real_time, cpu_time;
-  double process = 0, family = 0, instance = 0;
-  bool failed = false, skipped = false;
-  std::vector<std::pair<std::string, double>> counters;
-};
-
 class Accumulator {
  public:
-  explicit Accumulator(ResultFile& file) : file_(file) {}
+  /// Its processes count as new ones. Of two values for a key of the context, the first stays.
+  void add(ResultFile run);
 
-  /// `run` counts the JSON documents before this row's. Throws std::invalid_argument on nonsense.
-  void add(ResultRow row, std::size_t run);
-  void finish();
+  /// Benchmarks may be changed, but not renamed, added or removed while more runs are to come.
+  ResultFile& file() { return file_; }
 
  private:
-  /// Where a benchmark's readings came from; a better source replaces a worse one.
-  enum class Source { none, mean, median, repetitions };
-
-  std::size_t locate(const ResultRow& row, std::size_t process);
-
-  ResultFile& file_;
-  std::vector<Source> sources_;
-  // Keeps the indexes' many small nodes from scattering the benchmarks over the heap.
-  std::pmr::monotonic_buffer_resource arena_;
-  std::pmr::map<std::pair<std::size_t, double>, std::size_t> processes_{&arena_};
-  std::pmr::unordered_map<std::pmr::string, std::pmr::vector<std::size_t>> by_name_{&arena_};
-  // Namesakes are told apart by their indexes, which mean something only within one process.
-  // Both maps are keyed by the first benchmark of the name, then the process.
-  std::pmr::map<std::tuple<std::size_t, std::size_t, double, double>, std::size_t> occurrences_{
-      &arena_};
-  std::pmr::map<std::pair<std::size_t, std::size_t>, std::size_t> namesakes_{&arena_};
+  ResultFile file_;
+  std::unordered_map<std::string, std::size_t> positions_;
+  std::set<std::string> warned_;
 };
 
 }  // namespace tickbench::results

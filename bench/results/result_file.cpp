@@ -6,7 +6,6 @@
 
 #include "results/row_name.hpp"
 #include "results/statistics.hpp"
-#include "support/files.hpp"
 
 namespace tickbench::results {
 
@@ -21,8 +20,19 @@ std::string Benchmark::problem() const {
     return fmt::format("{} of {} failed{}", failures, repetitions, reason);
   }
   if (failed()) return "failed" + reason;
-  if (skipped) return "skipped" + reason;
+  if (skipped()) return "skipped" + reason;
   return real_ns.empty() ? "no usable time" : "";
+}
+
+void Benchmark::clear_readings() {
+  real_ns.clear();
+  cpu_ns.clear();
+  iterations.clear();
+  counters.clear();
+}
+
+std::string numbered(const std::string& run_name, std::size_t earlier) {
+  return earlier == 0 ? run_name : fmt::format("{} #{}", run_name, earlier + 1);
 }
 
 std::string ResultFile::context_value(std::string_view key) const {
@@ -57,10 +67,6 @@ std::optional<double> time_spread(const Benchmark& benchmark) {
   if (benchmark.repetitions > 0 || !benchmark.stddev_ns) return spread(benchmark.real_ns);
   const double middle = median(benchmark.real_ns).value_or(0);
   return middle > 0 ? std::optional(*benchmark.stddev_ns / middle) : std::nullopt;
-}
-
-ResultFile read_results(const std::string& path) {
-  return parse_results(read_text_file(path, max_result_bytes), path);
 }
 
 }  // namespace tickbench::results

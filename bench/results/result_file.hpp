@@ -11,9 +11,6 @@
 
 namespace tickbench::results {
 
-inline constexpr std::size_t max_result_bytes = std::size_t{512} << 20;
-inline constexpr std::size_t max_result_depth = 32;
-
 /// One value from one repetition. Only readings from different processes are independent.
 struct Reading {
   std::size_t process;
@@ -24,34 +21,46 @@ using Series = std::vector<Reading>;
 struct Benchmark {
   std::string name;      ///< Unique in its file: a second benchmark called `x` is `x #2`.
   std::string run_name;  ///< The name that its executable knows it by.
-  std::string label;
-  Series real_ns;  ///< Per iteration. Holds the median or mean row if the file has no other.
-  Series cpu_ns;
-  std::map<std::string, Series, std::less<>> counters;
-  std::optional<double> stddev_ns;  ///< From an aggregate row.
-  std::size_t repetitions = 0;      ///< Raw rows that ran, failed ones included.
-  std::size_t failures = 0;
-  bool skipped = false;
-  std::string message;  ///< Why it failed or was skipped.
+  std::string label{};
+  Series real_ns{};  ///< Per iteration. Holds the median or mean row if the file has no other.
+  Series cpu_ns{};
+  Series iterations{};  ///< Of each thread.
+  std::map<std::string, Series, std::less<>> counters{};
+  std::optional<double> stddev_ns{};  ///< From an aggregate row.
+  std::size_t repetitions = 0;        ///< Raw rows that ran, failed ones included.
+  std::size_t failures = 0, skips = 0;
+  std::string message{};  ///< Why it failed or was skipped.
 
   bool failed() const { return failures > 0; }
+  bool skipped() const { return skips > 0 && !failed() && real_ns.empty(); }
   /// Whether it may enter a ratio, a ranking or a mean.
   bool usable() const { return !failed() && !real_ns.empty(); }
   /// The median of a counter.
   std::optional<double> counter(std::string_view counter_name) const;
   /// What went wrong, in words; empty if nothing did.
   std::string problem() const;
+  void clear_readings();
 };
+
+/// The name of the benchmark that has `earlier` namesakes.
+std::string numbered(const std::string& run_name, std::size_t earlier);
 
 struct ResultFile {
   std::string name;
   std::map<std::string, std::string, std::less<>> context;
+  std::string context_json;           ///< The first context as it was written, lists and all.
+  std::size_t processes = 0;          ///< Every reading's process is below this.
   std::vector<Benchmark> benchmarks;  ///< In order of first appearance.
   std::vector<std::string> warnings;
 
   /// Empty if the file does not say.
   std::string context_value(std::string_view key) const;
 };
+
+/// Whether this key of a context says who ran it, and so stays out of what gets shared.
+inline bool is_private_key(std::string_view key) {
+  return key == "host_name" || key == "executable";
+}
 
 /// Whether tickbench's naming and counters apply to this file.
 bool is_suite(const ResultFile& file);
@@ -61,10 +70,5 @@ Series time_per_operation(const Benchmark& benchmark);
 
 /// The spread of real time, or for a file of aggregates the standard deviation over the median.
 std::optional<double> time_spread(const Benchmark& benchmark);
-
-/// Reads one run, or several joined end to end. Errors name the file, the place and the cause.
-ResultFile parse_results(std::string text, const std::string& name);
-
-ResultFile read_results(const std::string& path);
 
 }  // namespace tickbench::results

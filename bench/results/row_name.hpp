@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace tickbench::results {
@@ -14,6 +15,11 @@ struct RowName {
 
   /// Nothing for a name of any other shape.
   static std::optional<RowName> split(std::string_view name);
+
+  /// Who provides the subject: `libuv` for `libuv.cached`.
+  std::string_view provider() const { return subject.substr(0, subject.find('.')); }
+  /// The key of the context that holds the provider's version.
+  std::string version_key() const { return "version_" + std::string(provider()); }
 };
 
 /// Whether a subject is one of this project's own.

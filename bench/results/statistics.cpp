@@ -15,6 +15,22 @@ std::vector<double> values_of(const Series& series) {
   return values;
 }
 
+double mean(std::vector<double> values) {
+  return boost::math::statistics::mean(values.begin(), values.end());
+}
+
+Series reduce_each_process(Series series, double (&reduce)(std::vector<double>)) {
+  std::ranges::sort(series, {}, &Reading::process);
+  Series reduced;
+  for (auto first = series.begin(); first != series.end();) {
+    const auto last =
+        std::ranges::upper_bound(first, series.end(), first->process, {}, &Reading::process);
+    reduced.push_back({first->process, reduce(values_of(Series(first, last)))});
+    first = last;
+  }
+  return reduced;
+}
+
 double quantile(const std::vector<double>& sorted, double fraction) {
   const double rank = fraction * static_cast<double>(sorted.size() - 1);
   const auto below = static_cast<std::size_t>(rank);
@@ -58,16 +74,12 @@ std::optional<double> spread(const Series& series) {
   return (quantile(values, 0.9) - quantile(values, 0.1)) / 2 / middle;
 }
 
+Series process_medians(Series series) { return reduce_each_process(std::move(series), median); }
+
+Series process_means(Series series) { return reduce_each_process(std::move(series), mean); }
+
 std::vector<double> per_process(Series series) {
-  std::ranges::sort(series, {}, &Reading::process);
-  std::vector<double> medians;
-  for (auto first = series.begin(); first != series.end();) {
-    const auto last =
-        std::ranges::upper_bound(first, series.end(), first->process, {}, &Reading::process);
-    medians.push_back(median(values_of(Series(first, last))));
-    first = last;
-  }
-  return medians;
+  return values_of(process_medians(std::move(series)));
 }
 
 double u_test(const std::vector<double>& before, const std::vector<double>& after) {

@@ -20,7 +20,10 @@ double median(std::vector<double> values);
 std::optional<double> spread(const Series& series);
 
 /// The median of each process's readings: the independent samples in a series.
+Series process_medians(Series series);
+/// Their values alone.
 std::vector<double> per_process(Series series);
+Series process_means(Series series);
 
 /// The two-sided p-value of the Mann-Whitney U test, corrected for ties and continuity.
 double u_test(const std::vector<double>& before, const std::vector<double>& after);

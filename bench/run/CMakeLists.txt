@@ -16,8 +16,8 @@ add_custom_target(tickbench_commit
   BYPRODUCTS "${commit_source}" VERBATIM)
 
 add_library(tickbench_run STATIC
-  commands.cpp native_jobs.cpp runtime_jobs.cpp sampler.cpp samples.cpp selection.cpp
-  "${commit_source}")
+  commands.cpp executable.cpp measurement.cpp native_jobs.cpp runtime_jobs.cpp sampler.cpp
+  selection.cpp "${commit_source}")
 add_dependencies(tickbench_run tickbench_commit)
 target_include_directories(tickbench_run PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(tickbench_run PUBLIC tickbench_catalog tickbench_results)

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <fstream>
@@ -9,11 +10,11 @@
 #include <utility>
 
 #include "results/row_name.hpp"
+#include "results/writer.hpp"
 #include "run/build_info.hpp"
 #include "run/native_jobs.hpp"
 #include "run/runtime_jobs.hpp"
 #include "run/sampler.hpp"
-#include "run/samples.hpp"
 #include "run/selection.hpp"
 #include "support/escape.hpp"
 #include "support/files.hpp"
@@ -23,7 +24,7 @@ namespace tickbench::run {
 namespace {
 
 std::vector<Job> find_jobs(const Selection& selection, Runtimes& runtimes) {
-  std::vector<Job> jobs = executable_jobs(selection);
+  std::vector<Job> jobs = native_jobs(selection);
   if (!selection.native_only) {
     for (Job& job : runtimes.jobs(selection)) jobs.push_back(std::move(job));
   }
@@ -53,13 +54,15 @@ std::string cpu_name() {
   return "unknown";
 }
 
-void describe_build(Samples& samples) {
-  samples.set_context("tickbench_format", "1");
-  samples.set_context("commit", std::string(build_commit));
-  samples.set_context("compiler", std::string(build_compiler));
-  samples.set_context("flags", std::string(build_flags));
-  samples.set_context("build_type", std::string(build_type));
-  samples.set_context("cpu", cpu_name());
+void describe_build(results::ResultFile& file) {
+  auto& context = file.context;
+  context["tickbench_format"] = "1";
+  context["commit"] = build_commit;
+  context["compiler"] = build_compiler;
+  context["flags"] = build_flags;
+  context["build_type"] = build_type;
+  context["cpu"] = cpu_name();
+  context.erase("library_build_type");  // That is Google Benchmark's build, not our code's.
 }
 
 }  // namespace
@@ -70,43 +73,38 @@ int run_command(const RunRequest& options, const ShowResults& show_results) {
   for (const std::string& executable : options.selection.own_executables) {
     check_distinct(options.out, executable);
   }
-  Runtimes runtimes;
-  const std::vector<Job> jobs = find_jobs(options.selection, runtimes);
-  Samples samples(jobs);
-  describe_build(samples);
-  sample(jobs, plan_for(options), samples);
+  results::ResultFile file = [&] {
+    Runtimes runtimes;
+    return sample(find_jobs(options.selection, runtimes), plan_for(options));
+  }();
+  file.name = options.out;
+  describe_build(file);
 
   const bool interrupted = interrupting_signal() != 0;
-  if (interrupted && samples.processes() == 0) {
+  if (interrupted && std::ranges::all_of(file.benchmarks, &results::Benchmark::skipped)) {
     std::fputs("Interrupted before any row was finished; nothing was saved.\n", stderr);
     return interrupted_status();
   }
-  if (interrupted) samples.set_context("interrupted", "true");
-  const std::string json = samples.to_json();
+  if (interrupted) file.context["interrupted"] = "true";
   const bool has_table = !is_standard_output(options.out);
   try {
-    write_file(options.out, json);
+    write_file(options.out, result_json(file));
   } catch (const std::exception&) {
-    if (has_table) show_results(json);  // Minutes of measuring should not vanish unseen.
+    if (has_table) show_results(file);  // Minutes of measuring should not vanish unseen.
     throw;
   }
   if (has_table) {
-    show_results(json);
-    std::fflush(stdout);
+    show_results(file);
     fmt::print(stderr, "{} {}\n", interrupted ? "Interrupted; the finished rows are in" : "Saved",
                escape_terminal(options.out));
   }
   if (interrupted) return interrupted_status();
-  return samples.any_failed() ? 1 : 0;
+  return std::ranges::any_of(file.benchmarks, &results::Benchmark::failed) ? 1 : 0;
 }
 
 int list_command(const Selection& selection) {
-  std::vector<Job> jobs;
-  {
-    Runtimes runtimes;  // Gone before we print, since a closed pipe would leave its folder behind.
-    jobs = find_jobs(selection, runtimes);
-  }
-  for (const Job& job : jobs) {
+  Runtimes runtimes;
+  for (const Job& job : find_jobs(selection, runtimes)) {
     if (job.skip_reason.empty()) {
       fmt::print("{}\n", escape_terminal(job.name));
     } else {

@@ -2,14 +2,14 @@
 #pragma once
 
 #include <functional>
-#include <string_view>
 
+#include "results/result_file.hpp"
 #include "run/request.hpp"
 
 namespace tickbench::run {
 
-/// Prints the table that closes a run, given the text of its result file.
-using ShowResults = std::function<void(std::string_view)>;
+/// Prints the table that closes a run.
+using ShowResults = std::function<void(const results::ResultFile&)>;
 
 int run_command(const RunRequest& options, const ShowResults& show_results);
 int list_command(const Selection& selection);

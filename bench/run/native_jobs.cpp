@@ -2,48 +2,30 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
-#include <sstream>
+#include <algorithm>
 #include <stdexcept>
 #include <string>
 
 #include "run/build_info.hpp"
-#include "support/escape.hpp"
+#include "run/executable.hpp"
 
 namespace tickbench::run {
 namespace {
 
 namespace fs = std::filesystem;
 
-// In the build folder or in an installation, wherever either has been moved to.
-fs::path our_executable(std::string_view name) {
-  const fs::path here = fs::read_symlink("/proc/self/exe").parent_path();
-  const fs::path built = here / "benchmarks";
-  const fs::path folder =
-      fs::exists(built / "tickbench-tick") ? built : here / installed_benchmarks;
-  return (folder / fmt::format("tickbench-{}", name)).lexically_normal();
-}
+enum class Owner { us, user };
 
-void add_rows(std::vector<Job>& jobs, const std::string& executable, Scale scale) {
-  const std::vector environment{
-      fmt::format("{}={}", scale_variable, scale_names[static_cast<std::size_t>(scale)])};
-  const ProcessResult listing =
-      run_process({.arguments = {executable, "--benchmark_list_tests", "--benchmark_filter=."},
-                   .environment = environment,
-                   .time_limit = Seconds(10)});
-  if (listing.end != ProcessResult::End::succeeded || listing.output.empty()) {
-    throw std::runtime_error(
-        fmt::format("cannot list the benchmarks of {}: it {}", executable,
-                    listing.failure.empty() ? "printed none" : listing.failure));
-  }
-  const char* min_time = scale == Scale::quick ? "0.003" : "0.005";
-  std::istringstream lines(listing.output);
-  for (std::string name; std::getline(lines, name);) {
-    jobs.push_back({name,
-                    {.arguments = {executable, "--benchmark_format=json",
-                                   fmt::format("--benchmark_filter=^{}$", escape_regex(name)),
-                                   fmt::format("--benchmark_min_time={}", min_time)},
-                     .environment = environment}});
+void add_rows(std::vector<Job>& jobs, const std::string& path, Owner owner, Scale scale) {
+  const Executable executable(
+      path, {fmt::format("{}={}", scale_variable, scale_names[static_cast<std::size_t>(scale)])});
+  const double min_time = scale == Scale::quick ? 0.003 : 0.005;
+  for (const std::string& name :
+       owner == Owner::us ? executable.listed_lines() : executable.benchmarks()) {
+    jobs.push_back({name, path, [=](Seconds limit) {
+                      return executable.measure(
+                          {&name, 1}, {.min_time_seconds = min_time, .time_limit = limit});
+                    }});
   }
 }
 
@@ -60,15 +42,29 @@ void add_skipped_rows(std::vector<Job>& jobs, const NativePeer& peer, Scale scal
 
 }  // namespace
 
-std::vector<Job> executable_jobs(const Selection& selection) {
+fs::path bundled_executable(const fs::path& tickbench, std::string_view name) {
+  const fs::path here = fs::weakly_canonical(tickbench).parent_path();
+  const fs::path built = here / "benchmarks";
+  const fs::path folder =
+      fs::exists(built / "tickbench-tick") ? built : here / installed_benchmarks;
+  return (folder / fmt::format("tickbench-{}", name)).lexically_normal();
+}
+
+bool is_bundled_peer(std::string_view name) {
+  return std::ranges::count(native_peers, name, &NativePeer::name) > 0 ||
+         std::ranges::count(runtime_names, name) > 0;
+}
+
+std::vector<Job> native_jobs(const Selection& selection) {
+  const fs::path tickbench = fs::read_symlink("/proc/self/exe");
   std::vector<Job> jobs;
-  add_rows(jobs, our_executable("tick"), selection.scale);
+  add_rows(jobs, bundled_executable(tickbench, "tick"), Owner::us, selection.scale);
   for (const std::string& executable : selection.own_executables) {
-    add_rows(jobs, executable, selection.scale);
+    add_rows(jobs, executable, Owner::user, selection.scale);
   }
   for (const NativePeer& peer : native_peers) {
     try {
-      add_rows(jobs, our_executable(peer.name), selection.scale);
+      add_rows(jobs, bundled_executable(tickbench, peer.name), Owner::us, selection.scale);
     } catch (const std::runtime_error&) {
       add_skipped_rows(jobs, peer, selection.scale);
     }

@@ -16,6 +16,27 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// What surrounds the result in the log of a browser, which has no standard output.
+constexpr std::string_view result_start = "<tickbench>";
+constexpr std::string_view result_end = "</tickbench>";
+
+// Others print it as their last line, after whatever a wrapper or the runtime had to say.
+std::string result_text(const Command& command, const ProcessResult& process) {
+  const bool is_logged = !command.done_marker.empty();
+  std::string_view text = is_logged ? process.errors : process.output;
+  text = text.substr(0, is_logged ? text.find(result_end) : text.find_last_not_of("\r\n") + 1);
+  const std::string_view lead = is_logged ? result_start : "\n";
+  const std::size_t start = text.rfind(lead);
+  return std::string(start == text.npos ? text : text.substr(start + lead.size()));
+}
+
+Measurement measure(Command command, const std::string& row, Seconds time_limit) {
+  command.time_limit = time_limit;
+  ProcessResult process = run_process(command);
+  std::string text = result_text(command, process);
+  return read_measurement(std::move(process), std::move(text), {&row, 1});
+}
+
 bool can_execute(const fs::path& path) {
   std::error_code ignored;
   return fs::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0;
@@ -85,7 +106,7 @@ Command Runtimes::command(std::string_view runtime, const std::string& program,
                     "--user-data-dir=" + (folder() / "profile").string(),
                     "file://" + (folder() / "page.html#").string() + row},
       .environment = {"TMPDIR=" + folder().string()},
-      .done_marker = result_end};
+      .done_marker = std::string(result_end)};
   // Chromium refuses to start as root with its sandbox on.
   if (geteuid() == 0) browser.arguments.emplace_back("--no-sandbox");
   return browser;
@@ -103,12 +124,14 @@ std::vector<Job> Runtimes::jobs(const Selection& selection) {
     for (const Descriptor& workload : catalog()) {
       if (!(runtime == "chromium" ? workload.rivals.browser : workload.rivals.runtimes)) continue;
       for (const std::uint32_t size : sizes_of(workload, runtime, selection.scale)) {
-        Job& job = jobs.emplace_back(Job{row_name(workload.name, runtime, size)});
+        Job& job = jobs.emplace_back(Job{row_name(workload.name, runtime, size), program});
         if (program.empty()) {
           job.skip_reason = missing;
         } else {
-          job.command =
-              command(runtime, program, job.name, tuning_for(workload, size, selection.scale));
+          const Tuning tuning = tuning_for(workload, size, selection.scale);
+          job.measure = [this, runtime, program, row = job.name, tuning](Seconds time_limit) {
+            return measure(command(runtime, program, row, tuning), row, time_limit);
+          };
         }
       }
     }

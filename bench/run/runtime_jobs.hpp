@@ -7,7 +7,7 @@
 
 #include "run/job.hpp"
 #include "run/request.hpp"
-#include "support/files.hpp"
+#include "support/temporary_folder.hpp"
 
 namespace tickbench::run {
 
@@ -17,7 +17,8 @@ struct Tuning {
   bool large_young_heap = false;
 };
 
-/// Holds the script, and whatever the runtimes write, in a private folder while it lives.
+/// Holds the script, and whatever the runtimes write, in a private folder. It must outlive its
+/// jobs.
 class Runtimes {
  public:
   std::vector<Job> jobs(const Selection& selection);

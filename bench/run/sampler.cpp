@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "results/accumulator.hpp"
 #include "run/rounds.hpp"
 #include "support/escape.hpp"
 #include "support/interrupt.hpp"
@@ -15,9 +16,16 @@ namespace {
 
 class Sampler {
  public:
-  Sampler(const std::vector<Job>& jobs, const SamplingPlan& plan, Samples& samples)
-      : jobs_(jobs), plan_(plan), samples_(samples), costs_(jobs.size()) {
-    for (const Job& job : jobs) wanted_.push_back(job.skip_reason.empty() ? 1 : 0);
+  Sampler(const std::vector<Job>& jobs, const SamplingPlan& plan)
+      : jobs_(jobs), plan_(plan), costs_(jobs.size()) {
+    for (const Job& job : jobs) {
+      const bool is_skipped = !job.skip_reason.empty();
+      wanted_.push_back(is_skipped ? 0 : 1);
+      add({.name = job.name,
+           .run_name = job.name,
+           .skips = is_skipped ? 1U : 0U,
+           .message = job.skip_reason});
+    }
   }
 
   void first_round() {
@@ -44,6 +52,14 @@ class Sampler {
     }
   }
 
+  // Without the rows that an interrupt left untried.
+  results::ResultFile finish() && {
+    std::erase_if(accumulator_.file().benchmarks, [](const results::Benchmark& benchmark) {
+      return benchmark.real_ns.empty() && benchmark.failures + benchmark.skips == 0;
+    });
+    return std::move(accumulator_.file());
+  }
+
  private:
   // A program that hangs on every row would otherwise cost the time limit a hundred times over.
   static constexpr int hangs_tolerated = 2;
@@ -51,25 +67,32 @@ class Sampler {
   // Returns what another process for this job would cost.
   Seconds run(std::size_t job, double done) {
     if (wanted_[job] == 0 || interrupting_signal() != 0) return {};
-    Command command = jobs_[job].command;
-    int& hangs = hangs_in_a_row_[command.arguments.front()];
+    const std::string& name = jobs_[job].name;
+    int& hangs = hangs_in_a_row_[jobs_[job].program];
     if (hangs == hangs_tolerated) {
-      if (costs_[job] == Seconds{}) samples_.add_failure(job, "not run: the program keeps hanging");
+      if (costs_[job] == Seconds{})
+        add(failed_benchmark(name, "not run: the program keeps hanging"));
       wanted_[job] = 0;
       return {};
     }
-    progress_.show(done, escape_terminal(jobs_[job].name));
-    command.time_limit = plan_.time_limit;
-    const ProcessResult process = run_process(command);
-    if (process.end == ProcessResult::End::interrupted) return {};
-    hangs = process.end == ProcessResult::End::timed_out ? hangs + 1 : 0;
-    if (!samples_.add(job, process)) wanted_[job] = 0;
-    return process.elapsed * wanted_[job];
+    progress_.show(done, escape_terminal(name));
+    Measurement measurement = jobs_[job].measure(plan_.time_limit);
+    if (measurement.was_interrupted()) return {};
+    hangs = measurement.process.end == ProcessResult::End::timed_out ? hangs + 1 : 0;
+    if (!measurement.results.benchmarks.front().usable()) wanted_[job] = 0;
+    accumulator_.add(std::move(measurement.results));
+    return measurement.process.elapsed * wanted_[job];
+  }
+
+  void add(results::Benchmark benchmark) {
+    results::ResultFile file;
+    file.benchmarks.push_back(std::move(benchmark));
+    accumulator_.add(std::move(file));
   }
 
   const std::vector<Job>& jobs_;
   const SamplingPlan& plan_;
-  Samples& samples_;
+  results::Accumulator accumulator_;
   std::vector<int> wanted_;
   std::vector<Seconds> costs_;
   std::map<std::string, int> hangs_in_a_row_;
@@ -94,10 +117,11 @@ std::vector<int> affordable_processes(const std::vector<Seconds>& costs, int mos
   return processes;
 }
 
-void sample(const std::vector<Job>& jobs, const SamplingPlan& plan, Samples& samples) {
-  Sampler sampler(jobs, plan, samples);
+results::ResultFile sample(const std::vector<Job>& jobs, const SamplingPlan& plan) {
+  Sampler sampler(jobs, plan);
   sampler.first_round();
   sampler.later_rounds();
+  return std::move(sampler).finish();
 }
 
 }  // namespace tickbench::run

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "run/job.hpp"
-#include "run/samples.hpp"
 
 namespace tickbench::run {
 
@@ -19,6 +18,7 @@ struct SamplingPlan {
 std::vector<int> affordable_processes(const std::vector<Seconds>& costs, int most, Seconds budget);
 
 /// Runs the jobs in shuffled rounds, until they are done or an InterruptGuard catches a signal.
-void sample(const std::vector<Job>& jobs, const SamplingPlan& plan, Samples& samples);
+/// The benchmarks are in the jobs' order.
+results::ResultFile sample(const std::vector<Job>& jobs, const SamplingPlan& plan);
 
 }  // namespace tickbench::run

@@ -140,15 +140,4 @@ void check_distinct(const std::string& output, const std::string& input) {
   }
 }
 
-TemporaryFolder::TemporaryFolder() {
-  std::string name = fs::absolute(fs::temp_directory_path()) / "tickbench-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) fail("make", name);
-  path_ = name;
-}
-
-TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
-
 }  // namespace tickbench

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -24,19 +23,5 @@ void write_file(const std::string& path, std::string_view content);
 
 /// Throws if writing `output` would destroy `input`.
 void check_distinct(const std::string& output, const std::string& input);
-
-/// A private folder under TMPDIR, removed with all that it holds when this goes.
-class TemporaryFolder {
- public:
-  TemporaryFolder();
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder();
-
-  const std::filesystem::path& path() const { return path_; }
-
- private:
-  std::filesystem::path path_;
-};
 
 }  // namespace tickbench

@@ -12,19 +12,6 @@ namespace {
 
 constexpr auto npos = std::string_view::npos;
 
-void check_depth(std::string_view text, const std::string& name, std::size_t max_depth) {
-  std::size_t depth = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const char c = text[at];
-    if (c == '"') at = end_of_string(text, at);
-    if ((c == ']' || c == '}') && depth > 0) --depth;
-    if ((c == '[' || c == '{') && ++depth > max_depth) {
-      throw error_at(text, at, name,
-                     fmt::format("nested deeper than the limit of {} levels", max_depth));
-    }
-  }
-}
-
 // The parser's messages open with its own codes and positions, and can quote a whole token.
 std::string plain_cause(std::string_view message) {
   for (const std::string_view lead : {"] ", " - "}) {
@@ -87,6 +74,19 @@ std::runtime_error syntax_error(std::string_view text, std::size_t bytes_read,
   const std::string cause = plain_cause(parser_message);
   return error_at(text, offset, name,
                   fmt::format("not valid JSON: {}{}", cause, hint_for(text, offset, cause)));
+}
+
+void check_depth(std::string_view text, const std::string& name, std::size_t max_depth) {
+  std::size_t depth = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (c == '"') at = end_of_string(text, at);
+    if ((c == ']' || c == '}') && depth > 0) --depth;
+    if ((c == '[' || c == '{') && ++depth > max_depth) {
+      throw error_at(text, at, name,
+                     fmt::format("nested deeper than the limit of {} levels", max_depth));
+    }
+  }
 }
 
 nlohmann::json parse_json(std::string_view text, const std::string& name, std::size_t max_depth) {

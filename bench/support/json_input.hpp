@@ -12,6 +12,9 @@ namespace tickbench {
 /// Parses one value. Errors read "name: line L, column C: cause".
 nlohmann::json parse_json(std::string_view text, const std::string& name, std::size_t max_depth);
 
+/// Throws such an error if the text nests deeper, which would overflow a recursive reader.
+void check_depth(std::string_view text, const std::string& name, std::size_t max_depth);
+
 /// The error "name: line L, column C: cause" for the byte at `offset`.
 std::runtime_error error_at(std::string_view text, std::size_t offset, const std::string& name,
                             std::string_view cause);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <stdexcept>
+
 #include "embedded/base_style.hpp"
 #include "support/escape.hpp"
 #include "support/json_output.hpp"
@@ -9,6 +11,9 @@
 namespace tickbench {
 
 std::string render_page(const Page& page, const Json& data) {
+  if (page.script.empty()) {
+    throw std::runtime_error("this tickbench writes no HTML: install esbuild and build again");
+  }
   return fmt::format(R"(<!doctype html>
 <html lang="en">
 <head>

@@ -1,21 +1,18 @@
 #include "support/process.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <csignal>
 #include <cstring>
 #include <string_view>
 #include <system_error>
 
 #include "support/interrupt.hpp"
+#include "support/keeper.hpp"
 
 namespace tickbench {
 namespace {
@@ -49,30 +46,6 @@ class Capture {
   int fd_;
 };
 
-// Holds SIGCHLD back, so that a child's end can be awaited with a time limit.
-class ChildSignal {
- public:
-  ChildSignal() {
-    std::signal(SIGCHLD, SIG_DFL);  // Inherited as ignored, it would lose every exit status.
-    sigemptyset(&child_);
-    sigaddset(&child_, SIGCHLD);
-    pthread_sigmask(SIG_BLOCK, &child_, &previous_);
-  }
-  ChildSignal(const ChildSignal&) = delete;
-  ChildSignal& operator=(const ChildSignal&) = delete;
-  ~ChildSignal() { pthread_sigmask(SIG_SETMASK, &previous_, nullptr); }
-
-  const sigset_t& previous_mask() const { return previous_; }
-  void wait_briefly() const {
-    constexpr timespec patience{.tv_sec = 0, .tv_nsec = 50'000'000};
-    sigtimedwait(&child_, nullptr, &patience);
-  }
-
- private:
-  sigset_t child_{};
-  sigset_t previous_{};
-};
-
 std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
   std::vector<char*> pointers;
   pointers.reserve(strings.size());
@@ -80,48 +53,32 @@ std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
   return pointers;
 }
 
-// Returns an errno value. The child leads a process group, so that its own children end with it.
-int spawn(pid_t& child, const Command& command, const Capture& output, const Capture& errors,
-          const sigset_t& mask) {
-  auto arguments = pointers_to(command.arguments);
-  arguments.push_back(nullptr);
-  auto environment = pointers_to(command.environment);
+// Ends with a null pointer, as execve wants.
+std::vector<char*> environment_with(const std::vector<std::string>& ours) {
+  auto environment = pointers_to(ours);
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view name(*entry, std::strcspn(*entry, "=") + 1);
-    const auto replaces = [name](const std::string& ours) { return ours.starts_with(name); };
-    if (std::ranges::none_of(command.environment, replaces)) environment.push_back(*entry);
+    const auto replaces = [name](const std::string& own) { return own.starts_with(name); };
+    if (std::ranges::none_of(ours, replaces)) environment.push_back(*entry);
   }
   environment.push_back(nullptr);
-
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_adddup2(&files, output.fd(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&files, errors.fd(), STDERR_FILENO);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigmask(&attributes, &mask);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
-  const int error =
-      posix_spawn(&child, arguments[0], &files, &attributes, arguments.data(), environment.data());
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&files);
-  return error;
+  return environment;
 }
 
-// Leaves the child unreaped, which keeps its group's number from being given to another.
-bool has_ended(pid_t child, siginfo_t& status) {
-  return waitid(P_PID, child, &status, WEXITED | WNOHANG | WNOWAIT) != 0 || status.si_pid != 0;
-}
-
-std::string describe_failure(const siginfo_t& status, std::string_view errors) {
+// Empty if the program succeeded.
+std::string describe_failure(const Keeper::Ending& ending, const Capture& capture) {
   constexpr std::size_t quoted_bytes = 200;
-  errors = errors.substr(0, errors.find_last_not_of(" \r\n") + 1);
+  if (ending.start_error != 0) {
+    return fmt::format("could not start: {}", std::strerror(ending.start_error));
+  }
+  if (ending.code == CLD_EXITED && ending.status == 0) return "";
+  std::string errors = capture.text();
+  errors.erase(errors.find_last_not_of(" \r\n") + 1);
   errors = errors.substr(errors.rfind('\n') + 1, quoted_bytes);
   return fmt::format("{}{}{}",
-                     status.si_code == CLD_EXITED
-                         ? fmt::format("exited with status {}", status.si_status)
-                         : fmt::format("crashed ({})", strsignal(status.si_status)),
+                     ending.code == CLD_EXITED
+                         ? fmt::format("exited with status {}", ending.status)
+                         : fmt::format("crashed ({})", strsignal(ending.status)),
                      errors.empty() ? "" : ": ", errors);
 }
 
@@ -130,24 +87,19 @@ std::string describe_failure(const siginfo_t& status, std::string_view errors) {
 ProcessResult run_process(const Command& command) {
   const Capture output;
   const Capture errors;
-  const ChildSignal child_signal;
+  auto arguments = pointers_to(command.arguments);
+  arguments.push_back(nullptr);
+  const auto environment = environment_with(command.environment);
   const auto start = std::chrono::steady_clock::now();
   ProcessResult result;
-  pid_t child = 0;
-  if (const int error = spawn(child, command, output, errors, child_signal.previous_mask())) {
-    result.failure = fmt::format("could not start: {}", std::strerror(error));
-    return result;
-  }
-
-  while (result.end == End::failed && result.failure.empty()) {
-    child_signal.wait_briefly();
+  for (Keeper keeper({arguments.data(), environment.data(), output.fd(), errors.fd()});
+       result.end == End::failed && result.failure.empty();) {
+    const Keeper::Ending* ending = keeper.wait_briefly();
     result.elapsed = std::chrono::steady_clock::now() - start;
-    if (siginfo_t status{}; has_ended(child, status)) {
-      if (status.si_code == CLD_EXITED && status.si_status == 0) {
-        result.end = End::succeeded;
-      } else {
-        result.failure = describe_failure(status, errors.text());
-      }
+    if (ending != nullptr) {
+      result.failure = describe_failure(*ending, errors);
+      result.queued = std::chrono::nanoseconds(ending->queued_ns);
+      if (result.failure.empty()) result.end = End::succeeded;
     } else if (interrupting_signal() != 0) {
       result.end = End::interrupted;
       result.failure = "was interrupted";
@@ -161,8 +113,6 @@ ProcessResult run_process(const Command& command) {
       result.failure = fmt::format("did not finish in {:g} s", command.time_limit.count());
     }
   }
-  kill(-child, SIGKILL);
-  waitpid(child, nullptr, 0);
   result.output = output.text();
   result.errors = errors.text();
   return result;

@@ -24,10 +24,12 @@ struct ProcessResult {
   std::string errors;
   std::string failure;  ///< Such as "exited with status 3: ..."; empty if it succeeded.
   Seconds elapsed{};
+  Seconds queued{};  ///< How long its main thread waited for a core, where the kernel says.
 };
 
-/// Waits for the program, and ends it and its children at the time limit, past 256 MB of output,
-/// or when an InterruptGuard catches a signal. A program that cannot start has `failed`.
+/// Waits for the program, and ends it at the time limit, past 256 MB of output, or when an
+/// InterruptGuard catches a signal. Nothing that it started outlives the call, even if we are
+/// killed. A program that cannot start has `failed`. Descriptors 0 to 2 must be in use.
 ProcessResult run_process(const Command& command);
 
 }  // namespace tickbench

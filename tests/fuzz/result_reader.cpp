@@ -14,6 +14,8 @@
 #include "report/render/html.hpp"
 #include "report/render/markdown.hpp"
 #include "report/sections/sections.hpp"
+#include "results/reader.hpp"
+#include "results/writer.hpp"
 #include "support/terminal.hpp"
 
 using namespace tickbench;
@@ -46,6 +48,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
     document.add(machine_section(files));
     render(document);
     require(nlohmann::json::accept(results_json(files)));
+    require(nlohmann::json::accept(result_json(files[0])));
 
     require(!judge(files[0], files[0], {}).regressed());
     const Comparison comparison = judge(files[0], files[1], {});

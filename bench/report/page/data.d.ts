@@ -1,4 +1,4 @@
-// The JSON that page.cpp puts in the page.
+// The JSON that render/html.cpp puts in the page.
 
 export type Cell = string | [text: string, tone: string];
 
@@ -14,6 +14,9 @@ export interface Section {
 
 export interface Entry {
   subject: string;
+  role: "peer" | "choice" | "variant" | "repeat";
+  /** If the subject is `tick.<loop>.<queue>`. */
+  loop?: string;
   figure: number;
   spread: number | null;
   weaker?: string;
@@ -31,6 +34,8 @@ export interface Contest {
 export interface Workload {
   name: string;
   kind: "throughput" | "latency" | "load" | "clamp" | "memory";
+  byQueue: boolean;
+  what?: string;
   headline: number;
   contests: Contest[];
 }
@@ -50,10 +55,11 @@ export interface Change {
   interval?: [number, number];
 }
 
-/** A report has `runs`; a comparison has `changes` and `threshold`. */
+/** A report has `runs` and `defaultSubject`; a comparison has `changes` and `threshold`. */
 export interface PageData {
   sections: Section[];
   runs?: Run[];
+  defaultSubject?: string;
   changes?: Change[];
   threshold?: number;
 }

@@ -1,58 +1,76 @@
 // How a subject looks, in every chart alike. Ours are cool colours and peers warm ones, after the
 // colour-blind-safe sets of Okabe and Ito and of Paul Tol; point shapes repeat what colour says.
+/** @import { PointStyle } from "chart.js" */
+/** @import { PageData } from "./data" */
+import { pageData } from "../../support/page/shell.js";
 
-/** @typedef {import("chart.js").PointStyle} PointStyle */
-
-/** @type {Map<string, [number, PointStyle]>} */
-const LOOKS = new Map([
-  ["ring", [0, "circle"]],
-  ["intrusive", [1, "rect"]],
-  ["lockfree", [2, "triangle"]],
-  ["deque", [3, "rectRot"]],
-  ["tick.delay.html", [0, "circle"]],
-  ["tick.delay.node", [1, "rect"]],
-  ["tick.delay.none", [2, "triangle"]],
-  ["tick.delay.flat", [3, "rectRot"]],
-  ["libuv", [4, "circle"]],
-  ["libev", [5, "rect"]],
-  ["libevent", [6, "triangle"]],
-  ["asio", [7, "rectRot"]],
-  ["node", [8, "rectRounded"]],
-  ["bun", [9, "star"]],
-  ["deno", [11, "cross"]],
-  ["chromium", [10, "crossRot"]],
-  ["moodycamel", [12, "star"]],
-]);
-const DASHES = new Map([
-  ["legacy", [8, 4]],
-  ["browser", [8, 3, 2, 3]],
-]);
+const COOL_COLOURS = [0, 1, 2, 3, 13, 14];
+const WARM_COLOURS = [4, 5, 6, 7, 8, 9, 10, 11, 12];
 /** @type {PointStyle[]} */
-const SPARE_POINTS = ["star", "cross", "crossRot", "rectRounded", "triangle"];
+const POINTS = ["circle", "rect", "triangle", "rectRot", "rectRounded", "star", "cross", "crossRot"];
+const LOOP_DASHES = [[], [8, 4], [8, 3, 2, 3], [12, 3]];
+const DOTTED = [2, 3];
 
-/** @param {string} name A custom property of style.css. */
+/** @type {PageData} */
+const { runs = [], defaultSubject = "" } = pageData;
+export { defaultSubject };
+const [, defaultLoop, defaultQueue] = defaultSubject.split(".");
+
+/** @template T @param {T[]} items */
+const distinct = (items) => [...new Set(items)];
+
+/** @param {string} subject */
+const partsOf = (subject) => subject.split(".");
+
+const entries = runs
+  .flatMap((run) => run.workloads)
+  .flatMap((workload) => workload.contests)
+  .flatMap((contest) => contest.entries);
+const subjects = distinct(entries.map((entry) => entry.subject));
+const onLoops = entries.filter((entry) => entry.loop);
+
+/** The default first, and then as the rows have them. */
+export const loops = distinct([defaultLoop, ...onLoops.map((entry) => entry.loop ?? "")]);
+export const queues = distinct([defaultQueue, ...onLoops.map(({ subject }) => partsOf(subject)[2])]);
+
+const peers = distinct(
+  entries.filter(({ role }) => role === "peer").map(({ subject }) => partsOf(subject)[0]),
+).sort();
+
+/** @param {string} name A custom property of the style sheets. */
 export const themeColour = (name) =>
   getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 
-/** @param {string} text */
-const hashOf = (text) => [...text].reduce((hash, c) => (hash * 31 + c.charCodeAt(0)) % 65521, 7);
+/**
+ * A queue keeps its place on every loop. Other policies and options follow the default.
+ * @param {string} subject
+ */
+function placeOfOurs(subject) {
+  const [, family, choice, option] = partsOf(subject);
+  if (option) {
+    return COOL_COLOURS.length - 1 - subjects.filter((one) => partsOf(one)[3]).indexOf(subject);
+  }
+  const choices = subjects.map(partsOf).flatMap((parts) => (parts[1] === family ? parts[2] : []));
+  return choices.every((one) => queues.includes(one))
+    ? queues.indexOf(choice)
+    : 1 + distinct(choices).indexOf(choice);
+}
+
+/** @template T @param {T[]} list @param {number} place */
+const cycle = (list, place) => list[Math.abs(place) % list.length];
 
 /** @param {string} subject */
 export function lookOf(subject) {
-  const parts = subject.split(".");
-  const isOurs = parts[0] === "tick";
-  const hash = hashOf(subject);
-  // A queue keeps its look on every loop, and a peer in every variant.
-  const key = !isOurs ? parts[0] : parts.length === 3 && parts[1] !== "inbox" ? parts[2] : "";
-  const spareColour = isOurs ? 1 + (hash % 3) : 4 + (hash % 9);
-  const [colour, pointStyle] = LOOKS.get(subject) ??
-    LOOKS.get(key) ?? [spareColour, SPARE_POINTS[hash % 5]];
-  const isMain = isOurs ? /^tick\.(node|delay)\.\w+$/.test(subject) : parts.length === 1;
+  const parts = partsOf(subject);
+  const isPeer = peers.includes(parts[0]);
+  const place = isPeer ? peers.indexOf(parts[0]) : placeOfOurs(subject);
+  const colour = themeColour(`series-${cycle(isPeer ? WARM_COLOURS : COOL_COLOURS, place)}`);
+  const loop = isPeer ? (parts.length === 1 ? 0 : -1) : parts[3] ? -1 : loops.indexOf(parts[1]);
   return {
-    borderColor: themeColour(`series-${colour}`),
-    backgroundColor: themeColour(`series-${colour}`),
-    pointStyle,
-    borderDash: isMain ? [] : (DASHES.get(parts[1]) ?? [2, 3]),
-    borderWidth: subject === "tick.node.ring" ? 3.5 : 1.75,
+    borderColor: colour,
+    backgroundColor: colour,
+    pointStyle: cycle(POINTS, place),
+    borderDash: loop < 0 ? DOTTED : cycle(LOOP_DASHES, loop),
+    borderWidth: subject === defaultSubject ? 3.5 : 1.75,
   };
 }

@@ -11,10 +11,8 @@ import {
   formatSpread,
   formatTime,
 } from "./elements.js";
-import { lookOf } from "./subjects.js";
+import { defaultSubject, lookOf, loops, queues } from "./subjects.js";
 
-const LOOPS = ["node", "legacy", "browser"];
-const QUEUES = ["ring", "intrusive", "lockfree", "deque"];
 /** @type {[string, string][]} */
 const PERCENTILES = [
   ["p50", "p50_ns"],
@@ -25,33 +23,32 @@ const PERCENTILES = [
 ];
 const UNCROWDED_CURVES = 10;
 const LEGEND_HINT =
-  "Select a name in the legend to show or hide it. A star marks a weaker promise.";
+  "Select a name in the legend to show or hide it. A star marks weaker guarantees.";
 
 /** @param {Entry} entry */
 const labelOf = (entry) => entry.subject + (entry.weaker ? "*" : "");
 
 /**
- * One curve a subject. In a crowd, the other loops and the bare queues start hidden.
+ * One curve a subject. Repeats start hidden, and in a crowd so do other loops and variants.
  * @param {Contest[]} contests
  * @param {(entry: Entry, size: number) => Point[]} pointsOf
  */
 function curves(contests, pointsOf) {
+  const subjects = new Set(contests.flatMap(({ entries }) => entries.map((one) => one.subject)));
+  const isCrowd = subjects.size > UNCROWDED_CURVES && subjects.has(defaultSubject);
   /** @type {Map<string, Curve>} */
   const bySubject = new Map();
   for (const { size, entries } of contests) {
     for (const entry of entries) {
       const { subject } = entry;
       const curve = bySubject.get(subject) ?? { subject, label: labelOf(entry), points: [] };
+      const isMinor = entry.role === "variant" || (entry.loop ?? loops[0]) !== loops[0];
+      curve.hidden = entry.role === "repeat" || (isCrowd && isMinor);
       curve.points.push(...pointsOf(entry, size));
       bySubject.set(subject, curve);
     }
   }
-  const isCrowd = bySubject.size > UNCROWDED_CURVES && bySubject.has("tick.node.ring");
-  /** @param {Curve} curve */
-  const isMinor = ({ subject }) => isCrowd && /^tick\.(legacy|browser|queue)\./.test(subject);
-  return [...bySubject.values()]
-    .map((curve) => ({ ...curve, hidden: isMinor(curve) }))
-    .sort((a, b) => Number(a.hidden) - Number(b.hidden));
+  return [...bySubject.values()].sort((a, b) => Number(a.hidden) - Number(b.hidden));
 }
 
 /**
@@ -71,6 +68,7 @@ function bySize({ name, contests, headline }, show) {
 /** @param {Entry[]} entries */
 const rankedBars = (entries) =>
   entries
+    .filter(({ role }) => role !== "repeat")
     .toSorted((a, b) => a.figure - b.figure)
     .map((entry) => ({
       label: labelOf(entry),
@@ -79,11 +77,23 @@ const rankedBars = (entries) =>
       colour: lookOf(entry.subject).borderColor,
     }));
 
+/** @param {Entry | undefined} peer @param {Entry} entry */
+const leadOver = (peer, entry) => (peer ? `${(peer.figure / entry.figure).toFixed(2)}x peer` : "");
+
+/** @param {Entry | undefined} peer */
+const choiceHint = (peer) =>
+  "The pick is outlined. In bold is the time per operation." +
+  (peer
+    ? ` Below it is the speed over the best peer: ${peer.subject}, at ${formatTime(peer.figure)}.`
+    : "");
+
 /** @param {Contest} contest */
 function matrix({ entries, rival, pick }) {
   /** @param {string | undefined} subject */
   const find = (subject) => entries.find((entry) => entry.subject === subject);
-  const grid = LOOPS.map((loop) => QUEUES.map((queue) => find(`tick.${loop}.${queue}`)));
+  const rows = loops.filter((loop) => entries.some((entry) => entry.loop === loop));
+  const columns = queues.filter((queue) => rows.some((loop) => find(`tick.${loop}.${queue}`)));
+  const grid = rows.map((loop) => columns.map((queue) => find(`tick.${loop}.${queue}`)));
   const best = Math.min(...grid.flat().map((entry) => entry?.figure ?? Infinity));
   if (best === Infinity) return [caption("No loop was measured at this size.")];
   const peer = find(rival);
@@ -91,39 +101,56 @@ function matrix({ entries, rival, pick }) {
   /** @param {Entry | undefined} entry */
   const cell = (entry) => {
     if (!entry) return element("td", { className: "muted", title: "not measured" }, "–");
-    const lead = peer ? `${(peer.figure / entry.figure).toFixed(2)}x peer` : "";
     const box = element(
       "td",
       { title: entry.subject, className: entry.subject === pick ? "pick" : "" },
       element("b", {}, formatTime(entry.figure)),
       element("small", {}, formatSpread(entry.spread)),
-      element("small", {}, lead),
+      element("small", {}, leadOver(peer, entry)),
     );
     box.style.setProperty("--heat", `${(best / entry.figure) ** 2 * 38}%`);
     return box;
   };
-  const header = element("tr", {}, ...["", ...QUEUES].map((queue) => element("th", {}, queue)));
-  const lines = LOOPS.map((loop, i) =>
+  const header = element("tr", {}, ...["", ...columns].map((queue) => element("th", {}, queue)));
+  const lines = rows.map((loop, i) =>
     element("tr", {}, element("th", {}, loop), ...grid[i].map(cell)),
   );
-  const versus = peer
-    ? ` Below it is the speed over the best peer: ${peer.subject}, at ${formatTime(peer.figure)}.`
-    : "";
   return [
+    element("h3", {}, "Loop by queue"),
     element("table", { className: "matrix" }, header, ...lines),
-    caption(
-      `A stronger shade is faster, and the pick is outlined. In bold is the time per operation.${versus}`,
-    ),
+    caption(`A stronger shade is faster. ${choiceHint(peer)}`),
+  ];
+}
+
+/**
+ * For an API that uses no queue: its own choices, and the loops.
+ * @param {Contest} contest
+ */
+function choiceCards({ entries, rival, pick }) {
+  const peer = entries.find((entry) => entry.subject === rival);
+  const cards = entries
+    .filter(({ role }) => role === "choice")
+    .map((entry) =>
+      element(
+        "div",
+        { className: entry.subject === pick ? "pick" : "" },
+        entry.subject.replace("tick.", ""),
+        element("b", {}, formatTime(entry.figure)),
+        `${formatSpread(entry.spread)} ${leadOver(peer, entry)}`,
+      ),
+    );
+  if (cards.length === 0) return [caption("No loop was measured at this size.")];
+  return [
+    element("h3", {}, "Every choice"),
+    element("div", { className: "cards" }, ...cards),
+    caption(choiceHint(peer)),
   ];
 }
 
 /** @param {Workload} workload */
 export function throughputCharts(workload) {
   const sizes = workload.contests.map((contest) => contest.size);
-  const grid = bySize(workload, (contest) => [
-    element("h3", {}, "Loop by queue"),
-    ...matrix(contest),
-  ]);
+  const grid = bySize(workload, workload.byQueue ? matrix : choiceCards);
   if (sizes.length === 1) {
     const bars = rankedBars(workload.contests[0].entries);
     return [
@@ -131,7 +158,7 @@ export function throughputCharts(workload) {
       element("h3", {}, "Every subject"),
       barChart({ title: "time per operation", format: formatTime, log: true }, bars),
       caption(
-        "With more than one size, this plots cost against size. A star marks a weaker promise.",
+        "With more than one size, this plots cost against size. A star marks weaker guarantees.",
       ),
     ];
   }
@@ -210,10 +237,9 @@ export function clampCharts({ contests }) {
 
 /** @param {Workload} workload */
 export function memoryCharts(workload) {
-  const title = workload.name === "memory_kept" ? "kept after the burst" : "per pending item";
   return [
     bySize(workload, ({ entries }) => [
-      barChart({ title, format: formatBytes }, rankedBars(entries)),
+      barChart({ title: "memory", format: formatBytes }, rankedBars(entries)),
     ]),
   ];
 }

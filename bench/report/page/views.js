@@ -26,7 +26,7 @@ const MOST_CHART_ROWS = 60;
 const METHOD =
   "Each figure is the median over fresh processes, started in shuffled rounds so that noise falls " +
   "on all subjects alike. Workloads that wait for timers are timed by CPU use, the others by the " +
-  "clock. A peer that promises less, such as timers that may fire early, is starred and never " +
+  "clock. A peer that guarantees less, such as timers that may fire early, is starred and never " +
   "counts as the best peer.";
 const SPREAD =
   "Spread (±) is half the distance from the 10th to the 90th percentile of the repetitions, over " +
@@ -145,13 +145,15 @@ export function reportParts(run, wholeRun, shared) {
   /** @type {(kind: Workload["kind"], show: (workload: Workload) => HTMLElement[]) => HTMLElement[]} */
   const charts = (kind, show) => {
     const workloads = run.workloads.filter((workload) => workload.kind === kind);
-    if (workloads.length < 2) return workloads.flatMap((one) => [caption(one.name), ...show(one)]);
+    /** @param {Workload} one */
+    const explained = (one) => [...show(one), ...(one.what ? [caption(`${one.name}: ${one.what}`)] : [])];
+    if (workloads.length < 2) return workloads.flatMap((one) => [caption(one.name), ...explained(one)]);
     return [
       chooser(
         "Workload",
         kind,
         workloads.map((workload) => [workload.name, workload]),
-        show,
+        explained,
       ),
     ];
   };
@@ -163,7 +165,7 @@ export function reportParts(run, wholeRun, shared) {
     ["Side by side", tables(shared, "side-by-side", true)],
     [
       "Loops and queues",
-      [...charts("throughput", throughputCharts), ...tables(sections, "queues", true)],
+      [...charts("throughput", throughputCharts), ...tables(sections, "choices", true)],
     ],
     ["Latency", [...charts("latency", latencyCharts), ...tables(sections, "latency")]],
     ["Under load", charts("load", loadCharts)],
@@ -193,7 +195,8 @@ export function comparisonParts(sections, changes, threshold) {
       threshold,
     ),
     caption(
-      "Left is better. The shaded band is the threshold. An interval takes four processes a side.",
+      "Left is better, so a rate is drawn as its inverse. The shaded band is the threshold. " +
+        "An interval takes four processes a side.",
     ),
     ...overflowNote(changes.length),
   ];

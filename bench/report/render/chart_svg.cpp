@@ -51,7 +51,7 @@ std::string headline_svg(const ResultFile& file) {
     const Contestant* ours = contest.find(default_subject);
     const Contestant* rival = contest.rival();
     const auto ratio = advantage(ours, rival);
-    if (workload.kind != Kind::throughput || !ratio) continue;
+    if (workload.kind != WorkloadKind::throughput || !ratio) continue;
     const double longest = std::max(ours->figure, rival->figure);
     body += text(20, y + 12, "strong", workload.name);
     body += text(20, y + 28, "small", "size " + format_count(size));
@@ -76,7 +76,7 @@ std::string headline_svg(const ResultFile& file) {
       "<rect width=\"{0}\" height=\"{1}\" rx=\"8\" class=\"paper\"/>\n{4}{5}{6}{7}</svg>\n",
       chart_width, y + footer_height, title, chart_style, text(20, 30, "title", title),
       text(20, 50, "small",
-           "Time per operation, each pair on its own scale. Peers keep the same promise. Under "
+           "Time per operation, each pair on its own scale. Peers give the same guarantees. Under "
            "each ratio is that at the worst size."),
       body, text(20, y + 16, "small", byline(file)));
 }

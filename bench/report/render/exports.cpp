@@ -30,7 +30,7 @@ Json describe(const Benchmark& benchmark, const ResultFile& file, bool in_suite)
   row["repetitions"] = benchmark.repetitions;
   row["processes"] = per_process(benchmark.real_ns).size();
   row["failed"] = benchmark.failed();
-  row["skipped"] = benchmark.skipped;
+  row["skipped"] = benchmark.skipped();
   row["message"] = benchmark.problem();
   row["label"] = benchmark.label;
   Json& counters = row["counters"] = Json::object();

@@ -44,6 +44,10 @@ std::string format_bytes(std::optional<double> bytes) {
   return in_largest_unit(bytes, {{1, " B"}, {1e3, " kB"}, {1e6, " MB"}, {1e9, " GB"}});
 }
 
+std::string format_rate(std::optional<double> per_second) {
+  return in_largest_unit(per_second, {{1, "/s"}, {1e3, " k/s"}, {1e6, " M/s"}, {1e9, " G/s"}});
+}
+
 std::string format_spread(std::optional<double> fraction) {
   return fraction ? fmt::format("±{:.0f}%", std::ceil(*fraction * 100 - 1e-9) + 0.0) : "";
 }

@@ -11,6 +11,7 @@ std::string format_number(std::optional<double> value);
 std::string format_count(std::optional<double> value);
 std::string format_time(std::optional<double> nanoseconds);
 std::string format_bytes(std::optional<double> bytes);
+std::string format_rate(std::optional<double> per_second);
 std::string format_spread(std::optional<double> fraction);
 std::string format_ratio(std::optional<double> ratio);
 /// A ratio of 1.25 is "+25.0%".

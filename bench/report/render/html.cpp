@@ -1,6 +1,7 @@
 #include "report/render/html.hpp"
 
 #include <array>
+#include <stdexcept>
 
 #include "embedded/chart_library.hpp"
 #include "embedded/report_script.hpp"
@@ -15,6 +16,7 @@ namespace tickbench::report {
 namespace {
 
 constexpr std::array tone_names = {"plain", "good", "bad", "warning", "muted"};
+constexpr std::array role_names = {"peer", "choice", "variant", "repeat"};
 constexpr std::array kind_names = {"throughput", "latency", "load", "clamp", "memory"};
 
 Json describe(const Row& cells) {
@@ -43,14 +45,16 @@ Json describe(const Document& document) {
   return list;
 }
 
-Json describe(const Contestant& entry, Kind kind) {
+Json describe(const Contestant& entry, WorkloadKind kind) {
   Json item;
   item["subject"] = entry.subject;
+  item["role"] = role_names[static_cast<std::size_t>(entry.role)];
+  if (entry.is_loop()) item["loop"] = entry.family;
   item["figure"] = entry.figure;
   item["spread"] = or_null(entry.spread);
   if (entry.is_weaker()) item["weaker"] = entry.benchmark->label;
-  if (kind == Kind::clamp) item["delays"] = nesting_delays(*entry.benchmark);
-  if (kind != Kind::latency && kind != Kind::load) return item;
+  if (kind == WorkloadKind::clamp) item["delays"] = nesting_delays(*entry.benchmark);
+  if (kind != WorkloadKind::latency && kind != WorkloadKind::load) return item;
   for (const char* name : {"p50_ns", "p90_ns", "p99_ns", "p999_ns", "max_ns", "cpu_percent"}) {
     item["counters"][name] = or_null(entry.benchmark->counter(name));
   }
@@ -61,6 +65,8 @@ Json describe(const Workload& workload) {
   Json item;
   item["name"] = workload.name;
   item["kind"] = kind_names[static_cast<std::size_t>(workload.kind)];
+  item["byQueue"] = workload.api() == Api::queue;
+  if (workload.descriptor != nullptr) item["what"] = workload.descriptor->what;
   item["headline"] = workload.headline().first;
   for (const auto& [size, contest] : workload.by_size) {
     Json& sized = item["contests"].emplace_back();
@@ -93,6 +99,10 @@ Json describe(const ResultFile& file) {
 }  // namespace
 
 std::string document_page(std::string_view title, const Document& document, Json data) {
+  if (embedded::chart_library.empty()) {
+    throw std::runtime_error(
+        "this tickbench has no charts: install libjs-chart.js and build again");
+  }
   data["sections"] = describe(document);
   return render_page({.title = title,
                       .style = embedded::report_style,
@@ -103,6 +113,7 @@ std::string document_page(std::string_view title, const Document& document, Json
 
 std::string results_page(std::span<const ResultFile> files, const Document& shared) {
   Json data;
+  data["defaultSubject"] = default_subject;
   for (const ResultFile& file : files) data["runs"].push_back(describe(file));
   return document_page("tickbench report", shared, std::move(data));
 }

@@ -1,17 +1,10 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
-#include <map>
-
 #include "report/render/figures.hpp"
 #include "report/sections/sections.hpp"
 
 namespace tickbench::report {
 namespace {
-
-constexpr std::array<std::string_view, 4> known_queues = {"ring", "intrusive", "lockfree", "deque"};
-constexpr std::size_t most_peer_columns = 8;
 
 std::string subject_of(const Contestant* entry) { return entry ? entry->subject : ""; }
 
@@ -20,7 +13,7 @@ std::optional<double> figure_of(const Contestant* entry) {
 }
 
 std::string pick_name(const Contestant& entry) {
-  return entry.subject.substr(entry.loop().empty() ? 0 : std::string_view("tick.").size());
+  return entry.subject.substr(entry.role != Role::choice ? 0 : std::string_view("tick.").size());
 }
 
 // The table has one size of each workload, which must not hide a loss at another.
@@ -28,7 +21,7 @@ std::string losses(const Suite& suite) {
   std::string list;
   for (const Workload& workload : suite.workloads) {
     const auto worst = workload.worst();
-    if (workload.kind != Kind::throughput || !worst || worst->advantage >= 1) continue;
+    if (workload.kind != WorkloadKind::throughput || !worst || worst->advantage >= 1) continue;
     list += fmt::format("{}{} at {} ({})", list.empty() ? "" : ", ", workload.name,
                         format_count(worst->size), advantage_cell(worst->advantage).text);
   }
@@ -39,7 +32,7 @@ Section picks(const Suite& suite) {
   Section section("picks", "What to pick", "lrlrrlrr",
                   {"workload",
                    {"size", Tone::muted},
-                   "loop.queue",
+                   "pick",
                    "ns/op",
                    "spread",
                    "best peer",
@@ -48,7 +41,7 @@ Section picks(const Suite& suite) {
   for (const Workload& workload : suite.workloads) {
     const auto& [size, contest] = workload.headline();
     const Contestant* pick = contest.pick();
-    if (workload.kind != Kind::throughput || pick == nullptr) continue;
+    if (workload.kind != WorkloadKind::throughput || pick == nullptr) continue;
     const Contestant* rival = contest.rival();
     section.rows.push_back({workload.name,
                             format_count(size),
@@ -64,58 +57,10 @@ Section picks(const Suite& suite) {
                                Tone::bad);
   }
   section.notes.emplace_back(
-      "The pick is the default, node.ring, unless another loop and queue leads by more than 10% "
-      "and more than the spread. The best peer is the fastest that keeps the same promise.",
+      "The pick is the default, node.ring, unless another loop, or another choice for the "
+      "workload's API, leads by more than 10% and more than the spread. The best peer is the "
+      "fastest with the same guarantees.",
       Tone::muted);
-  return section;
-}
-
-// A runtime's cached-clock and unordered variants wait for the detailed tables.
-std::vector<std::string> commonest_peers(const Suite& suite) {
-  std::map<std::string, int> appearances;
-  for (const Workload& workload : suite.workloads) {
-    if (workload.kind != Kind::throughput) continue;
-    for (const Contestant& entry : workload.headline().second.entries) {
-      if (entry.is_rival()) ++appearances[entry.subject];
-    }
-  }
-  std::vector<std::string> peers;
-  peers.reserve(appearances.size());
-  for (const auto& [peer, count] : appearances) peers.push_back(peer);
-  std::ranges::stable_sort(peers, {}, [&](const std::string& peer) { return -appearances[peer]; });
-  peers.resize(std::min(peers.size(), most_peer_columns));
-  std::ranges::sort(peers);
-  return peers;
-}
-
-Section queues_and_peers(const Suite& suite) {
-  Section section("queues", "Every queue beside the peers, in ns per operation", "lr",
-                  {"workload"});
-  std::vector<std::string> subjects;
-  for (const std::string_view queue : known_queues) {
-    section.columns.emplace_back(std::string(queue));
-    subjects.push_back(fmt::format("tick.node.{}", queue));
-  }
-  for (const std::string& peer : commonest_peers(suite)) {
-    section.columns.emplace_back(peer);
-    subjects.push_back(peer);
-  }
-  for (const Workload& workload : suite.workloads) {
-    const Contest& contest = workload.headline().second;
-    const auto is_shown = [&](const Contestant& entry) {
-      return !entry.is_weaker() && std::ranges::find(subjects, entry.subject) != subjects.end();
-    };
-    const Contestant* fastest = contest.best(is_shown);
-    if (workload.kind != Kind::throughput || fastest == nullptr) continue;
-    Row& row = section.rows.emplace_back(Row{workload.name});
-    for (const std::string& subject : subjects) {
-      const Contestant* entry = contest.find(subject);
-      row.emplace_back((entry && entry->is_weaker() ? "*" : "") + format_number(figure_of(entry)),
-                       entry == fastest ? Tone::good : Tone::plain);
-    }
-  }
-  section.notes.emplace_back("On the Node loop, at the sizes above. A star marks a weaker promise.",
-                             Tone::muted);
   return section;
 }
 
@@ -124,7 +69,7 @@ Section latency(const Suite& suite) {
       "latency", "Latency", "lrrrrrrlrr",
       {"workload", "size", "p50", "p99", "p99.9", "max", "clock", "best peer", "p50", "p99"});
   for (const Workload& workload : suite.workloads) {
-    if (workload.kind != Kind::latency && workload.kind != Kind::load) continue;
+    if (workload.kind != WorkloadKind::latency && workload.kind != WorkloadKind::load) continue;
     const auto& [size, contest] = workload.headline();
     const Contestant* ours = contest.find(default_subject);
     if (ours == nullptr) ours = contest.pick();
@@ -149,11 +94,11 @@ Section latency(const Suite& suite) {
 
 Section memory(const Suite& suite) {
   Section section("memory", "Memory", "lrlrlrr",
-                  {"workload", "size", "loop.queue", "bytes", "best peer", "bytes", "ours is"});
+                  {"workload", "size", "pick", "bytes", "best peer", "bytes", "ours is"});
   for (const Workload& workload : suite.workloads) {
     const auto& [size, contest] = workload.headline();
     const Contestant* pick = contest.pick();
-    if (workload.kind != Kind::memory || pick == nullptr) continue;
+    if (workload.kind != WorkloadKind::memory || pick == nullptr) continue;
     const Contestant* rival = contest.rival();
     section.rows.push_back({workload.name, format_count(size), pick_name(*pick),
                             format_bytes(pick->figure), subject_of(rival),
@@ -171,12 +116,12 @@ Cell advantage_cell(std::optional<double> ratio, const char* better, const char*
   return {fmt::format("{} {}", format_ratio(1 / *ratio), worse), Tone::bad};
 }
 
-Document summary_sections(const Suite& suite) {
+Document answer_sections(const Suite& suite) {
   Document document;
   document.add(picks(suite));
-  document.add(queues_and_peers(suite));
+  document.add(choice_sections(suite));
   for (const Workload& workload : suite.workloads) {
-    if (workload.kind == Kind::clamp) document.add(detail_section(workload));
+    if (workload.kind == WorkloadKind::clamp) document.add(detail_section(workload));
   }
   document.add(latency(suite));
   document.add(memory(suite));

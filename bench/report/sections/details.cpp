@@ -15,12 +15,19 @@ constexpr double noisy_spread = 0.1;
 constexpr std::size_t most_size_columns = 12;
 constexpr double clamped_delay_ns = 3.5e6;
 
+// A repeat of the default that ran faster by chance must not head the table.
+std::vector<Contestant> ranked_entries(const Contest& contest) {
+  std::vector<Contestant> ranked = contest.entries;
+  std::ranges::stable_sort(ranked, {}, [](const Contestant& entry) {
+    return std::pair(entry.role == Role::repeat, entry.figure);
+  });
+  return ranked;
+}
+
 template <std::invocable<double, const Contest&, const Contestant&> Visit>
 void for_each_ranked(const Workload& workload, Visit visit) {
   for (const auto& [size, contest] : workload.by_size) {
-    std::vector<Contestant> ranked = contest.entries;
-    std::ranges::stable_sort(ranked, {}, &Contestant::figure);
-    for (const Contestant& entry : ranked) visit(size, contest, entry);
+    for (const Contestant& entry : ranked_entries(contest)) visit(size, contest, entry);
   }
 }
 
@@ -55,9 +62,7 @@ Section throughput_by_size(const Workload& workload) {
     return is_new ? section.rows.emplace_back(Row{marked_subject(entry)})
                   : section.rows[found->second];
   };
-  std::vector<Contestant> ranked = workload.headline().second.entries;
-  std::ranges::stable_sort(ranked, {}, &Contestant::figure);
-  std::ranges::for_each(ranked, row_for);
+  std::ranges::for_each(ranked_entries(workload.headline().second), row_for);
 
   for (const auto& [size, contest] : workload.by_size) {
     section.columns.emplace_back(format_count(size));
@@ -75,7 +80,7 @@ Section throughput_by_size(const Workload& workload) {
 }
 
 Section figure_list(const Workload& workload) {
-  const bool is_memory = workload.kind == Kind::memory;
+  const bool is_memory = workload.kind == WorkloadKind::memory;
   Section section("details", workload.name, "lr",
                   {"subject", "size", is_memory ? "bytes" : "ns/op", "spread", "allocations/op"});
   for_each_ranked(workload, [&](double size, const Contest&, const Contestant& entry) {
@@ -90,8 +95,8 @@ Section figure_list(const Workload& workload) {
 
 Section percentiles(const Workload& workload) {
   Section section("details", workload.name, "lr",
-                  {"subject", workload.kind == Kind::load ? "load %" : "size", "per second", "p50",
-                   "spread", "p99", "p99.9", "max", "clock", "early", "CPU %"});
+                  {"subject", workload.kind == WorkloadKind::load ? "load %" : "size", "per second",
+                   "p50", "spread", "p99", "p99.9", "max", "clock", "early", "CPU %"});
   for_each_ranked(workload, [&](double size, const Contest&, const Contestant& entry) {
     const Benchmark& row = *entry.benchmark;
     section.rows.push_back({marked_subject(entry),
@@ -160,20 +165,27 @@ std::string marked_subject(const Contestant& entry) {
 }
 
 Section detail_section(const Workload& workload) {
-  const Kind kind = workload.kind;
+  const WorkloadKind kind = workload.kind;
   const bool has_few_sizes = workload.by_size.size() <= most_size_columns;
-  Section section = kind == Kind::clamp                           ? clamp(workload)
-                    : kind == Kind::latency || kind == Kind::load ? percentiles(workload)
-                    : kind == Kind::throughput && has_few_sizes   ? throughput_by_size(workload)
-                                                                  : figure_list(workload);
+  Section section =
+      kind == WorkloadKind::clamp                                   ? clamp(workload)
+      : kind == WorkloadKind::latency || kind == WorkloadKind::load ? percentiles(workload)
+      : kind == WorkloadKind::throughput && has_few_sizes           ? throughput_by_size(workload)
+                                                                    : figure_list(workload);
   add_label_notes(section, workload);
+  if (std::ranges::count(workload.headline().second.entries, Role::repeat, &Contestant::role) > 0) {
+    section.notes.emplace_back(
+        fmt::format("This workload uses no queue, so a loop's other queues only repeat its {} row.",
+                    default_queue),
+        Tone::muted);
+  }
   return section;
 }
 
 Document detail_sections(const Suite& suite) {
   Document document;
   for (const Workload& workload : suite.workloads) {
-    if (workload.kind != Kind::clamp) document.add(detail_section(workload));
+    if (workload.kind != WorkloadKind::clamp) document.add(detail_section(workload));
   }
   document.add(plain_list(suite.others));
   return document;

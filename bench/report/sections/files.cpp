@@ -34,9 +34,8 @@ constexpr std::array<ContextKey, 11> context_keys = {{{"date", "date", false},
                                                       {"library_build_type", "library build", true},
                                                       {"poll_backend", "poll backend", true}}};
 
-// Reports get shared; the first two say who ran them. The others tell a reader nothing.
-constexpr std::array<std::string_view, 4> unshown_keys = {
-    "host_name", "executable", "tickbench_format", "json_schema_version"};
+// These tell a reader nothing.
+constexpr std::array unshown_keys = {"tickbench_format", "json_schema_version"};
 
 // The clock rate stands in for the CPU's name where a file has none. It wanders on one machine.
 bool clock_rates_differ(const ResultFile& before, const ResultFile& after) {
@@ -66,7 +65,9 @@ Section machine_section(std::span<const ResultFile> files) {
   std::set<std::string> other_keys;
   for (const ResultFile& file : files) {
     section.columns.emplace_back(file.name);
-    for (const auto& [key, value] : file.context) other_keys.insert(key);
+    for (const auto& [key, value] : file.context) {
+      if (!results::is_private_key(key)) other_keys.insert(key);
+    }
     for (std::string& difference : context_differences(files.front(), file)) {
       section.notes.emplace_back(std::move(difference), Tone::warning);
     }
@@ -75,7 +76,7 @@ Section machine_section(std::span<const ResultFile> files) {
     Row& row = section.rows.emplace_back(Row{std::string(title)});
     for (const ResultFile& file : files) row.emplace_back(file.context_value(key));
   };
-  for (const std::string_view key : unshown_keys) other_keys.erase(std::string(key));
+  for (const char* key : unshown_keys) other_keys.erase(key);
   // In our files that describes Debian's build of Google Benchmark, and not what was measured.
   if (other_keys.contains("build_type")) other_keys.erase("library_build_type");
   for (const ContextKey& known : context_keys) {
@@ -139,7 +140,7 @@ Section side_by_side_section(std::span<const ResultFile> files) {
       row.resize(section.columns.size() - 2);
       if (!benchmark.usable()) {
         row.push_back(benchmark.failed() ? Cell("failed", Tone::bad)
-                                         : Cell(benchmark.skipped ? "skipped" : "no time"));
+                                         : Cell(benchmark.skipped() ? "skipped" : "no time"));
         continue;
       }
       const double time =

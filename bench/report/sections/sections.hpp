@@ -11,9 +11,12 @@
 
 namespace tickbench::report {
 
-/// What to pick, every queue beside the peers, the clamp, latency and memory: about a row a
+/// What to pick, every choice beside the peers, the clamp, latency and memory: about a row a
 /// workload.
-Document summary_sections(const Suite& suite);
+Document answer_sections(const Suite& suite);
+
+/// For each API, a column for each of its choices that the rows have, and for each peer.
+Document choice_sections(const Suite& suite);
 
 /// Every figure, grouped by workload.
 Document detail_sections(const Suite& suite);
@@ -37,7 +40,7 @@ std::vector<std::string> context_differences(const ResultFile& before, const Res
 Cell advantage_cell(std::optional<double> ratio, const char* better = "faster",
                     const char* worse = "slower");
 
-/// The subject's name, starred if it promises less.
+/// The subject's name, starred if it guarantees less.
 std::string marked_subject(const Contestant& entry);
 
 }  // namespace tickbench::report

@@ -7,6 +7,7 @@
 #include "support/escape.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
+#include "support/temporary_folder.hpp"
 
 namespace tickbench::test {
 namespace {
@@ -28,6 +29,17 @@ class Commands : public testing::Test {
   std::string small_cases_with(const std::string& fault) const {
     return script(fault, fmt::format("SMALL_CASES_FAULT={} exec {} \"$@\"", fault,
                                      escape_shell(SMALL_CASES)));
+  }
+
+  std::string odd_cases(const std::string& words) const {
+    return script("odd " + words,
+                  fmt::format("ODD_CASES='{}' exec {} \"$@\"", words, escape_shell(ODD_CASES)));
+  }
+
+  std::string compare_odd(const std::string& before, const std::string& after,
+                          const std::string& filter = "") const {
+    return tickbench({"compare", odd_cases(before), odd_cases(after), "--processes", "4",
+                      "--format", "csv", "--filter", filter});
   }
 
   /// Speaks Google Benchmark's flags, and reports a made-up time so that no test depends on speed.
@@ -78,6 +90,10 @@ TEST_F(Commands, BadInputExitsTwoAndLeavesTheOutputAlone) {
       {{"compare", good, good, "--threshold", "nan"}, "--threshold"},
       {{"compare", good, SMALL_CASES}, "two of one kind"},
       {{"compare", script("mute", ""), SMALL_CASES}, "not a Google Benchmark executable"},
+      {{"compare", good, file("other.json", result_text({row("b", 1)}))}, "nothing was compared"},
+      {{"compare", small_cases_with("error"), small_cases_with("error"), "--filter", "heap"},
+       "nothing was compared"},
+      {{"report", file("in.csv", "name,iterations\n")}, "--benchmark_out_format=json"},
       {{"compare", "--self-check", good}, "needs an executable"}};
   for (const auto& [words, cause] : cases) {
     const std::string output = tickbench(words);
@@ -112,12 +128,56 @@ TEST_F(Commands, ABrokenBenchmarkIsNamedAndCostsNoOtherItsResult) {
   for (const std::string fault : {"error", "crash", "hang"}) {
     const std::string output =
         tickbench({"compare", SMALL_CASES, small_cases_with(fault), "--filter", "heap|mixing",
-                   "--processes", "4", "--min-time", "0.0001", "--threshold", "1000", "--timeout",
-                   fault == "hang" ? "2" : "60", "--format", "csv"});
+                   "--processes", "4", "--min-time", "0.0001", "--threshold", "1000", "--long-run",
+                   "0", "--timeout", fault == "hang" ? "2" : "60", "--format", "csv"});
     EXPECT_CONTAINS(output, "heap,,failed");
     EXPECT_CONTAINS(output, "mixing,time,");
     EXPECT_CONTAINS(output, "exit 1");
   }
+}
+
+TEST_F(Commands, WhatAProgramPrintsHidesNoBenchmarkAndAddsNone) {
+  const std::string filtered = compare_odd("chatty", "chatty slow", "^parse");
+  EXPECT_CONTAINS(filtered, "\nparse/manual_time,time,slower");
+  EXPECT_CONTAINS(filtered, "exit 1");
+  const std::string whole = compare_odd("", "chatty");
+  for (const char* part : {"failed", "added", "removed"}) EXPECT_LACKS(whole, part);
+  EXPECT_CONTAINS(whole, "exit 0");
+}
+
+TEST_F(Commands, ARareStallThatDoublesTheMeanIsARegression) {
+  const std::string output = compare_odd("", "stall");
+  EXPECT_CONTAINS(output, "parse/manual_time,time,same");
+  EXPECT_CONTAINS(output, "parse/manual_time,mean_time,slower");
+  EXPECT_CONTAINS(output, "fixed/iterations:100/manual_time,mean_time,slower");
+  EXPECT_CONTAINS(output, "exit 1");
+  EXPECT_CONTAINS(compare_odd("stall", "stall"), "exit 0");
+}
+
+TEST_F(Commands, LessWorkInTheSameTimeIsARegression) {
+  EXPECT_CONTAINS(compare_odd("", "half_rate"), "parse/manual_time,items_per_second,slower");
+  EXPECT_CONTAINS(compare_odd("half_rate", ""), "parse/manual_time,items_per_second,faster");
+}
+
+TEST_F(Commands, OddNamesLabelsAndCountersAreComparedLikeAnyOther) {
+  const std::string output = compare_odd("odd_text", "odd_text slow");
+  EXPECT_CONTAINS(output, R"(caf\xe9 \x1b/manual_time,time,slower)");
+  EXPECT_CONTAINS(output, "fixed/iterations:100/manual_time,time,same");
+}
+
+TEST_F(Commands, AFailedWriteIsAnErrorAndAClosedPipeIsQuiet) {
+  const std::string input = file("in.json", result_text({row("a", 1)}));
+  const auto in_shell = [&](const std::string& line) {
+    return run_process({.arguments = {"/bin/bash", "-c", line, TICKBENCH, input}});
+  };
+  for (const std::string command : {R"(report "$1")", "--help", "list --filter ^await/"}) {
+    for (const char* place : {" >/dev/full", " >&-"}) {
+      EXPECT_CONTAINS(in_shell(R"("$0" )" + command + place).failure,
+                      "status 2: tickbench: cannot");
+    }
+  }
+  EXPECT_EQ(in_shell(R"(exec 3> >(:); wait $!; "$0" report "$1" >&3)").failure,
+            "exited with status 141");
 }
 
 }  // namespace

@@ -110,6 +110,54 @@ TEST(Verdicts, AChangeThatUnchangedPeersShareIsDrift) {
   EXPECT_EQ(slower(file(fifth_slower, fifth_slower, "2")), 11U);
 }
 
+TEST(Verdicts, AUsersSubjectIsNoControl) {
+  const auto file = [](const std::vector<double>& times) {
+    std::vector<std::string> rows;
+    for (int size = 1; size <= 12; ++size)
+      rows.push_back(processes(fmt::format("w/mine/{}", size), times));
+    return results(rows, R"("version_mine": "1")");
+  };
+  EXPECT_EQ(judge(file(usual), file(fifth_slower), {}).count(Verdict::slower), 12U);
+}
+
+/// Five processes of a benchmark that allocates `set_up` times, and `each` in every iteration.
+ResultFile allocating(int iterations, double set_up, double each) {
+  std::vector<std::string> rows(5);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    rows[i] =
+        row("a", 9,
+            fmt::format(
+                R"("process": {}, "iterations": {}, "allocs_per_iter": {}, "max_bytes_used": {})",
+                i, iterations, set_up / std::min(iterations, 16) + each,
+                8 * (set_up + each * std::min(iterations, 16))));
+  }
+  return results(rows);
+}
+
+TEST(Verdicts, TheSameAllocationsOverOtherIterationsAreNoChange) {
+  for (const double each : {0, 1}) {
+    for (const int iterations : {3, 9, 1000}) {
+      EXPECT_EQ(
+          judge(allocating(10, 5, each), allocating(iterations, 5, each), {}).count(Verdict::same),
+          1U);
+      EXPECT_TRUE(
+          judge(allocating(10, 5, each), allocating(iterations, 50, each + 1), {}).regressed());
+    }
+  }
+  EXPECT_TRUE(judge(allocating(10, 5, 0), allocating(9, 5, 1), {}).regressed());
+}
+
+TEST(Verdicts, AStallInAFewOfAFilesRepetitionsShowsInTheMean) {
+  const auto file = [](double slowest) {
+    std::string text;
+    for (int run = 0; run < 5; ++run)
+      text += result_text({row("a", 10), row("a", 10), row("a", slowest)});
+    return parse_results(text, "in.json");
+  };
+  EXPECT_TRUE(judge(file(10), file(40), {}).regressed());
+  EXPECT_FALSE(judge(file(10), file(12), {}).regressed());
+}
+
 TEST(Verdicts, AnOldFailureIsNoRegression) {
   const auto file = results({row("a", 0, R"("error_occurred": true)")});
   EXPECT_FALSE(judge(file, file, {}).regressed());
@@ -203,6 +251,23 @@ TEST(Interleaving, AMachineThatSlowsDownAffectsBothSidesAlike) {
   EXPECT_EQ(
       interleaved({simulated({"a"}, drifting), simulated({"a"}, drifting)}).count(Verdict::same),
       1U);
+}
+
+TEST(Interleaving, NoiseBetweenProcessesCostsSamplesAndNotAccuracy) {
+  std::mt19937 random(1);
+  const auto noisy = [&](double time) {
+    return [&random, time](const std::string&, int) {
+      return time * std::lognormal_distribution<>(0, 0.07)(random);
+    };
+  };
+  std::vector<std::string> names(200);
+  for (std::size_t i = 0; i < names.size(); ++i) names[i] = std::to_string(i);
+  const Comparison unchanged =
+      interleaved({simulated(names, noisy(100)), simulated(names, noisy(100))});
+  EXPECT_GE(unchanged.count(Verdict::same), 195U);
+  const Comparison slower =
+      interleaved({simulated(names, noisy(100)), simulated(names, noisy(110))});
+  EXPECT_GE(slower.count(Verdict::slower), 195U);
 }
 
 TEST(Interleaving, ANameOnOneSideIsNotAskedOfTheOther) {

@@ -23,7 +23,7 @@ const suite = Object.entries({ "tick.node.ring": 2, "tick.node.deque": 6, libuv:
   ([subject, cost]) => [
     ...[100, 1000].flatMap((size) => [
       ...rows(`next_tick_burst/${subject}/${size}`, cost * size, { ops: size }),
-      ...rows(`timer_cancel/${subject}/${size}`, (20 - cost) * size, { ops: size }),
+      ...rows(`immediate_burst/${subject}/${size}`, (20 - cost) * size, { ops: size }),
     ]),
     ...rows(`then_latency/${subject}/1`, 1, tail(cost * 10)),
     ...[10, 90].flatMap((load) =>
@@ -70,7 +70,7 @@ test("the first screen says what to pick and how it compares with the best peer"
     );
     assert.match(
       await lines.last().innerText(),
-      /timer_cancel.*node\.deque.*libuv.*1\.17x slower/s,
+      /immediate_burst.*node\.deque.*libuv.*1\.17x slower/s,
     );
     assert.ok((await lines.last().boundingBox()).y < 720);
   }));
@@ -89,7 +89,7 @@ test("every chart is drawn, and a subject keeps its colour", () =>
 
 test("menus, the filter and hovering answer", () =>
   withPage(page("report", suite), {}, async (tab) => {
-    await tab.selectOption("#loops-and-queues select[name=Workload]", "timer_cancel");
+    await tab.selectOption("#loops-and-queues select[name=Workload]", "immediate_burst");
     assert.match(await tab.locator(".matrix .pick").innerText(), /14\.1 ns/);
 
     const canvas = tab.locator("#loops-and-queues canvas");
@@ -99,7 +99,7 @@ test("menus, the filter and hovering answer", () =>
       await canvas.elementHandle(),
     );
 
-    await tab.fill("input[type=search]", "timer_cancel LIBUV");
+    await tab.fill("input[type=search]", "immediate_burst LIBUV");
     assert.equal(await tab.locator("#what-to-pick tbody tr").count(), 1);
     assert.deepEqual(
       (await datasets(tab, "#loops-and-queues")).map((line) => line.label),
@@ -108,6 +108,24 @@ test("menus, the filter and hovering answer", () =>
     await tab.fill("input[type=search]", "no such thing");
     assert.match(await tab.locator("main").innerText(), /No benchmark matches/);
   }));
+
+test("the heat map has the rows' own queues, and an API that uses none has its choices", () => {
+  const costs = {
+    "next_tick_burst/tick.node.ring": 2,
+    "next_tick_burst/tick.node.list": 1,
+    "timer_fire/tick.node.ring": 20,
+    "timer_fire/tick.node.lockfree": 5,
+    "timer_fire/tick.timers.wheel": 10,
+  };
+  const file = Object.entries(costs).flatMap(([name, cost]) => rows(`${name}/1`, cost));
+  return withPage(page("report", file), {}, async (tab) => {
+    assert.deepEqual(await tab.locator(".matrix th").allInnerTexts(), ["", "ring", "list", "node"]);
+    await tab.selectOption("#loops-and-queues select[name=Workload]", "timer_fire");
+    assert.equal(await tab.locator(".matrix").count(), 0);
+    assert.match(await tab.locator(".cards .pick").innerText(), /timers\.wheel/);
+    assert.doesNotMatch(await tab.locator("#loops-and-queues").innerText(), /lockfree/);
+  });
+});
 
 test("the theme follows the system until the reader changes it, and a phone needs no side scroll", () =>
   withPage(

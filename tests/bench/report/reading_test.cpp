@@ -3,11 +3,13 @@
 #include <array>
 #include <filesystem>
 #include <fstream>
+#include <nlohmann/json.hpp>
 
-#include "report/contests.hpp"
 #include "result_text.hpp"
 #include "results/statistics.hpp"
+#include "results/writer.hpp"
 #include "support/files.hpp"
+#include "support/temporary_folder.hpp"
 
 namespace tickbench::test {
 namespace {
@@ -89,6 +91,73 @@ TEST(Reading, NonFiniteCountersAreReadAndStringsAreLeftAlone) {
   EXPECT_EQ(file.benchmarks[0].counters.size(), 5U);
   EXPECT_EQ(file.benchmarks[0].counter("c"), std::nullopt);
   EXPECT_EQ(file.benchmarks[0].counter("e"), 7);
+}
+
+TEST(Reading, StringsKeepWhateverBytesTheyHad) {
+  const std::string odd = "\x1b[31m\t\xff\xc3 µ \xed\xa0\x80 \xf0\x9f";
+  const auto file =
+      results({row(odd, 1, fmt::format(R"("{0}": 7, "label": "{0}")", odd)), row("b", 2)},
+              fmt::format(R"("note": "{}")", odd));
+  ASSERT_EQ(file.benchmarks.size(), 2U);
+  EXPECT_EQ(file.benchmarks[0].name, odd);
+  EXPECT_EQ(file.benchmarks[0].label, odd);
+  EXPECT_EQ(file.benchmarks[0].counter(odd), 7);
+  EXPECT_EQ(file.context_value("note"), odd);
+}
+
+TEST(Reading, ACounterMayHaveTheNameOfAnyField) {
+  for (const char* name : {"name", "run_name", "run_type", "aggregate_name", "label", "time_unit",
+                           "real_time", "cpu_time", "iterations", "threads", "process",
+                           "family_index", "skipped", "error_occurred", "error_message"}) {
+    const auto with = [&](const char* value) {
+      return row("a", 40, fmt::format(R"("iterations": 9, "{}": {})", name, value));
+    };
+    const auto file = results({with("3.0e+00"), with("5.0e+00"), with("NaN")});
+    ASSERT_EQ(file.benchmarks.size(), 1U) << name;
+    EXPECT_EQ(per_process(file.benchmarks[0].real_ns), std::vector{40.0}) << name;
+    EXPECT_TRUE(file.benchmarks[0].usable()) << name;
+    EXPECT_EQ(file.benchmarks[0].counter(name), 4) << name;
+  }
+}
+
+TEST(Reading, JoinedRunsOfAnotherBuildOrVersionStayApart) {
+  const auto joined = [](const std::string& key) {
+    const auto run = [&](int value) {
+      return result_text({row("w/libuv/1", value), row("w/asio/1", value)},
+                         fmt::format(R"("{}": "v{}")", key, value));
+    };
+    return parse_results(run(1) + run(2) + run(1), "in.json");
+  };
+  const ResultFile versions = joined("version_libuv");
+  ASSERT_EQ(versions.benchmarks.size(), 3U);
+  EXPECT_EQ(per_process(versions.benchmarks[0].real_ns), (std::vector<double>{1, 1}));
+  EXPECT_EQ(per_process(versions.benchmarks[1].real_ns), (std::vector<double>{1, 2, 1}));
+  EXPECT_EQ(versions.benchmarks[2].name, "w/libuv/1 #2");
+  EXPECT_CONTAINS(versions.warnings.at(0), "version_libuv: v1, then v2");
+  EXPECT_EQ(joined("commit").benchmarks.size(), 4U);
+  EXPECT_CONTAINS(joined("my_own_key").warnings.at(0), "my_own_key: v1, then v2");
+  EXPECT_EQ(joined("host_name").warnings,
+            std::vector<std::string>{"the joined runs differ in host_name"});
+  EXPECT_TRUE(joined("date").warnings.empty());
+}
+
+TEST(Writing, EveryRowHasTimesAndNoneSaysWhoRanIt) {
+  const auto written = nlohmann::json::parse(
+      result_json(results({row("a", 2, R"("time_unit": "us", "hits": 7, "cv": NaN)"),
+                           R"({"name": "b", "skipped": true, "skip_message": "why"})",
+                           R"({"name": "c", "error_occurred": true})"},
+                          R"("host_name": "secret", "num_cpus": 2, "load_avg": [1])")));
+  EXPECT_EQ(written["context"].dump(), R"({"load_avg":[1],"num_cpus":2})");
+  const auto& rows = written["benchmarks"];
+  ASSERT_EQ(rows.size(), 3U);
+  for (const auto& one : rows) {
+    EXPECT_TRUE(one.at("real_time").is_number() && one.at("cpu_time").is_number());
+    EXPECT_EQ(one.at("time_unit"), "ns");
+  }
+  EXPECT_EQ(rows[0].at("real_time"), 2000);
+  EXPECT_EQ(rows[0].at("hits"), 7);
+  EXPECT_EQ(rows[1].at("skip_message"), "why");
+  EXPECT_EQ(rows[2].at("error_occurred"), true);
 }
 
 TEST(Reading, ErrorsNameTheFileThePlaceAndTheCause) {

@@ -48,7 +48,11 @@ TEST(Text, FitsAnyTerminalAndLosesNoCharacter) {
       run_document(results({row(name, 1234, R"("hits": 7, "label": "a note")")}));
   for (const std::size_t width : {20U, 40U, 80U, 120U}) {
     const std::string text = render_text(document, {.width = width});
-    EXPECT_EQ(std::ranges::count(text, 'Q') % 150, 0);
+    // A table that goes on below repeats its first column, and with it the heading.
+    std::size_t parts = 0;
+    for (std::size_t at = 0; (at = text.find("\nname", at + 1)) != text.npos;) ++parts;
+    EXPECT_GE(parts, 1U);
+    EXPECT_EQ(static_cast<std::size_t>(std::ranges::count(text, 'Q')), parts * name.size());
     EXPECT_CONTAINS(text, "1.23 µs");
     std::istringstream lines(text);
     for (std::string line; std::getline(lines, line);) {
@@ -64,7 +68,7 @@ TEST(Text, HasColourOnlyWhenAsked) {
   EXPECT_CONTAINS(render_text(document, {.colour = true}), "\x1b[");
 }
 
-TEST(Summary, TheBestPeerKeepsTheSamePromiseAndDidNotFail) {
+TEST(Summary, TheBestPeerGivesTheSameGuaranteesAndDidNotFail) {
   EXPECT_CONTAINS(markdown({row("w/tick.node.ring/100", 200, R"("ops": 100)"),
                             row("w/libuv/100", 800, R"("ops": 100)"),
                             row("w/libev/100", 100, R"("ops": 100, "label": "weaker: no order")"),
@@ -75,7 +79,7 @@ TEST(Summary, TheBestPeerKeepsTheSamePromiseAndDidNotFail) {
 TEST(Summary, ANarrowTerminalKeepsTheRatioBesideThePick) {
   const auto file = results({row("w/tick.node.ring/1000000", 2), row("w/libuv/1000000", 8)});
   EXPECT_CONTAINS(render_text(run_document(file), {.width = 54}),
-                  "w         node.ring    2.00  libuv      4.00x faster");
+                  "w         node.ring   2.00  libuv      4.00x faster");
 }
 
 TEST(Summary, ALossIsCalledOne) {
@@ -96,6 +100,35 @@ TEST(Summary, ThePickLeavesTheDefaultOnlyForAClearLead) {
   };
   EXPECT_CONTAINS(with_intrusive_at(98), "| w | 1 | node.ring |");
   EXPECT_CONTAINS(with_intrusive_at(70), "| w | 1 | node.intrusive |");
+}
+
+TEST(Summary, AQueueOrLoopThatOnlyTheRowsNameIsAChoice) {
+  const std::string text = markdown(
+      {row("next_tick_burst/tick.node.list/1", 1), row("next_tick_burst/tick.node.ring/1", 2),
+       row("next_tick_burst/libuv/1", 4), row("message_burst/tick.worker.ring/1", 3)});
+  EXPECT_CONTAINS(text, "| next_tick_burst | 1 | node.list | 1.00 | libuv | 4.00 | 4.00x faster |");
+  EXPECT_CONTAINS(text, "| workload | ring | list | libuv |");
+  EXPECT_CONTAINS(text, "| message_burst (worker) | 3.00 |");
+}
+
+TEST(Summary, EachApiHasItsOwnChoices) {
+  const std::string text =
+      markdown({row("then_chain/tick.node.ring/1", 5), row("then_chain/tick.jobs.deque/1", 9),
+                row("timer_fire/tick.node.ring/1", 20), row("timer_fire/tick.timers.wheel/1", 10),
+                row("post/tick.node.ring/1", 3), row("post/tick.inbox.intrusive/1", 7)});
+  EXPECT_CONTAINS(
+      text, "| workload | default | jobs.deque |\n|---|--:|--:|\n| then_chain | 5.00 | 9.00 |");
+  EXPECT_CONTAINS(text, "| workload | default | timers.wheel |");
+  EXPECT_CONTAINS(text, "| workload | default | inbox.intrusive |");
+  EXPECT_CONTAINS(text, "| timer_fire | 1 | timers.wheel |");
+}
+
+TEST(Summary, AnOldFilesRepeatedRowsAreListedButWinNothing) {
+  const std::string text =
+      markdown({row("then_chain/tick.node.lockfree/1", 1), row("then_chain/tick.node.ring/1", 5)});
+  EXPECT_CONTAINS(text, "| then_chain | 1 | node.ring |");
+  EXPECT_LACKS(text, "| lockfree |");
+  EXPECT_CONTAINS(text, "| tick.node.ring | 5.00 |\n| tick.node.lockfree | 1.00 |");
 }
 
 TEST(Summary, ShowsWhereTheClampStartsAndWhatItCosts) {

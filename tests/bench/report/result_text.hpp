@@ -1,13 +1,13 @@
 // Builds small result files for tests.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <concepts>
 #include <string>
 #include <vector>
 
-#include "results/result_file.hpp"
+#include "results/reader.hpp"
 
 namespace tickbench::test {
 

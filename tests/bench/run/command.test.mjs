@@ -107,7 +107,7 @@ test("a runtime that keeps hanging is given up, and all its rows fail", (t) => {
 
 /** Presses Ctrl-C in a run whose one row hangs after `finished` processes. */
 async function interruptAfter({ options, script, file }, finished) {
-  const result = '{"context":{},"benchmarks":[{"real_time":1,"cpu_time":1,"time_unit":"ns"}]}';
+  const result = '{"context":{},"benchmarks":[{"name":"await/bun/1000","real_time":1,"cpu_time":1,"time_unit":"ns"}]}';
   const bun = script(
     "bun",
     `echo >> started
@@ -139,3 +139,50 @@ test("Ctrl-C before any row leaves the earlier result", async (t) => {
   await interruptAfter(box, 0);
   assert.equal(box.saved(), "earlier");
 });
+
+test("a closed standard input, repetitions from the environment and no TMPDIR cost no row", (t) => {
+  const { options, saved } = sandbox(t);
+  const line = `BENCHMARK_REPETITIONS=3 TMPDIR=absent "$0" run --processes 1 "$@" <&-`;
+  const run = spawnSync("sh", ["-c", line, process.env.TICKBENCH, ...ONE_ROW], options);
+  assert.equal(run.status, 0, run.stderr);
+  assert.ok(saved().benchmarks[0].real_time > 0);
+});
+
+test("the runtimes' rows survive a long or odd TMPDIR", (t) => {
+  for (const name of ["x".repeat(150), "a#b?c%20 \\"]) {
+    const { options, file, saved } = sandbox(t);
+    fs.mkdirSync(file(name));
+    const flags = ["--quick", "--processes", "1", "--filter", "^microtask_burst/(node|chromium)/"];
+    const env = { ...options.env, TMPDIR: file(name) };
+    const run = spawnSync(process.env.TICKBENCH, ["run", ...flags], { ...options, env });
+    assert.equal(run.status, 0, run.stdout);
+    assert.ok(saved().benchmarks.some((row) => row.real_time > 0));
+    assert.deepEqual(fs.readdirSync(file(name)), []);
+  }
+});
+
+for (const [command, flagsFor] of Object.entries({
+  run: (program) => ["--filter", "^await/bun/1000$", "--bun", program],
+  compare: (program) => [program, program],
+})) {
+  test(`no process and no folder outlives a ${command} whose whole group is killed`, async (t) => {
+    const { options, script, file } = sandbox(t);
+    const program = script(
+      "program",
+      `case $1 in --benchmark_list_tests*) echo a; exit;; esac
+       (setsid sleep 100 & echo $! $$ > draft); mv draft started; sleep 100`,
+    );
+    const settings = { ...options, stdio: "ignore", detached: true };
+    const run = spawn(process.env.TICKBENCH, [command, ...flagsFor(program)], settings);
+    while (run.exitCode === null && !fs.existsSync(file("started"))) await sleep(10);
+    const processes = fs.readFileSync(file("started"), "utf8").trim().split(" ");
+    const leftovers = () => [
+      ...processes.filter((id) => fs.existsSync(`/proc/${id}`)),
+      ...fs.readdirSync(file("tmp")),
+    ];
+    assert.equal(leftovers().length, 3);
+    process.kill(-run.pid, "SIGKILL");
+    for (let tries = 0; tries < 1000 && leftovers().length > 0; ++tries) await sleep(10);
+    assert.deepEqual(leftovers(), []);
+  });
+}

@@ -61,6 +61,11 @@ TEST(Process, TimeLimitEndsItsChildrenToo) {
   EXPECT_TRUE(ends_soon(result.output));
 }
 
+TEST(Process, ADaemonThatLeftItsGroupEndsToo) {
+  const auto result = run_process(shell("echo $(setsid sh -c 'sleep 100 >&2 & echo $!')"));
+  EXPECT_EQ(kill(std::stoi(result.output), 0), -1);
+}
+
 TEST(Process, MarkerEndsAProgramThatNeverExits) {
   Command command = shell("echo finished >&2; sleep 100");
   command.done_marker = "finished";

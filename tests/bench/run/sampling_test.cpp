@@ -7,7 +7,6 @@
 
 #include "run/rounds.hpp"
 #include "run/sampler.hpp"
-#include "run/samples.hpp"
 #include "run/selection.hpp"
 
 namespace tickbench::run {
@@ -19,16 +18,12 @@ std::vector<std::string> selected(std::vector<Job> jobs, const std::string& filt
   return names;
 }
 
-ProcessResult printed(const std::string& output) {
-  return {ProcessResult::End::succeeded, output, "", "", {}};
-}
-
-std::string result_with(const std::string& row) {
-  return R"({"context": {"host_name": "secret", "version_x": "1"}, "benchmarks": [)" + row + "]}";
-}
-
-bool has(const Samples& samples, const std::string& text) {
-  return samples.to_json().find(text) != std::string::npos;
+results::Benchmark measured(const std::string& rows, const std::string& failure = "") {
+  const std::string name = "w/s/1";
+  ProcessResult process;
+  process.failure = failure;
+  return read_measurement(process, R"({"benchmarks": [)" + rows + "]}", {&name, 1})
+      .results.benchmarks.at(0);
 }
 
 TEST(Rounds, EachRoundTakesEveryUnfinishedJobOnce) {
@@ -57,10 +52,11 @@ TEST(Selection, FollowsTheCatalogWithUnknownWorkloadsLast) {
 }
 
 TEST(Selection, AMissingSubjectKeepsItsFirstMatchingRow) {
-  EXPECT_EQ(
-      selected({{"await/a/1", {}, "gone"}, {"post/a/1", {}, "gone"}, {"post/a/2", {}, "gone"}},
-               R"(^post/a/\d)"),
-      std::vector<std::string>{"post/a/1"});
+  EXPECT_EQ(selected({{"await/a/1", "", {}, "gone"},
+                      {"post/a/1", "", {}, "gone"},
+                      {"post/a/2", "", {}, "gone"}},
+                     R"(^post/a/\d)"),
+            std::vector<std::string>{"post/a/1"});
 }
 
 TEST(Selection, RefusesBadFiltersAndRepeatedNames) {
@@ -72,46 +68,27 @@ TEST(Selection, RefusesBadFiltersAndRepeatedNames) {
   EXPECT_THROW(select_jobs({job, job}, ""), std::runtime_error);
 }
 
-TEST(Samples, RowsCarryTheirProcessAndNoHostName) {
-  const std::vector<Job> jobs{{"w/s/1"}};
-  Samples samples(jobs);
-  EXPECT_TRUE(samples.add(0, printed(result_with(R"({"real_time": 5})"))));
-  EXPECT_TRUE(samples.add(0, printed(result_with(R"({"real_time": 6})"))));
-  EXPECT_TRUE(has(samples, R"("process":0,"real_time":5)"));
-  EXPECT_TRUE(has(samples, R"("process":1,"real_time":6)"));
-  EXPECT_TRUE(has(samples, "version_x"));
-  EXPECT_FALSE(has(samples, "secret"));
-  EXPECT_FALSE(samples.any_failed());
-}
-
-TEST(Samples, OutputThatIsNoResultFailsTheRow) {
-  const std::vector<Job> jobs{{"w/s/1"}};
-  for (const std::string& output :
-       {std::string(), std::string("\xff hello"), std::string(100'000, '['), result_with(""),
-        result_with("7"), result_with(R"({"real_time": "fast"})"),
-        result_with(R"({"error_occurred": true})")}) {
-    Samples samples(jobs);
-    EXPECT_FALSE(samples.add(0, printed(output)));
-    EXPECT_TRUE(samples.any_failed());
-    EXPECT_TRUE(has(samples, "printed no valid result"));
+TEST(Measurement, OutputThatIsNoResultFailsTheRow) {
+  for (const std::string& rows :
+       {std::string(), std::string("\xff hello"), std::string(100'000, '['),
+        std::string(R"({"name": "w/s/1", "real_time": "fast"})")}) {
+    EXPECT_TRUE(measured(rows).problem().starts_with("failed: the process gave no valid result"));
   }
+  EXPECT_TRUE(measured(R"({"name": "w/s/1", "real_time": NaN})").failed());
+  EXPECT_EQ(measured(R"({"name": "other", "real_time": 5})").problem(),
+            "failed: the process gave no result for it");
 }
 
-TEST(Samples, ACrashAfterPrintingStillFailsTheRow) {
-  const std::vector<Job> jobs{{"w/s/1"}};
-  Samples samples(jobs);
-  samples.add(0,
-              {ProcessResult::End::failed, result_with(R"({"real_time": 5})"), "", "crashed", {}});
-  EXPECT_TRUE(has(samples, "the process crashed"));
+TEST(Measurement, ACrashAfterPrintingStillFailsTheRow) {
+  EXPECT_EQ(measured(R"({"name": "w/s/1", "real_time": 5})", "crashed").problem(),
+            "failed: the process crashed");
 }
 
-TEST(Samples, ARowCanSkipItself) {
-  const std::vector<Job> jobs{{"w/s/1"}};
-  Samples samples(jobs);
-  samples.add(0,
-              printed(result_with(R"({"error_occurred": true, "error_message": "skipped: why"})")));
-  EXPECT_TRUE(has(samples, R"("skip_message":"why")"));
-  EXPECT_FALSE(samples.any_failed());
+TEST(Measurement, ARowCanSkipItself) {
+  EXPECT_EQ(
+      measured(R"({"name": "w/s/1", "error_occurred": true, "error_message": "skipped: why"})")
+          .problem(),
+      "skipped: why");
 }
 
 }  // namespace

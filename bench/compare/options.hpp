@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+
+#include "report/command.hpp"
+
+namespace tickbench::compare {
+
+/// How the processes of an executable are run. A tickbench build has its own repetitions.
+struct SamplingOptions {
+  int repetitions = 7;
+  double min_time_seconds = 0.0005;
+  double long_run_seconds = 0.15;  ///< 0 for none.
+  double time_limit_seconds = 300;
+};
+
+struct CompareOptions {
+  std::string before, after;
+  std::string filter;
+  double threshold_percent = 5;
+  bool fail_on_unconfirmed = false;
+  int processes = 10;
+  SamplingOptions sampling;
+  bool self_check = false;
+  int trials = 10;
+  report::OutputOptions output;
+};
+
+}  // namespace tickbench::compare
