@@ -8,6 +8,7 @@
 
 #include <tick/browser_loop.hpp>
 #include <tick/deque_queue.hpp>
+#include <tick/intrusive_inbox.hpp>
 #include <tick/intrusive_queue.hpp>
 #include <tick/legacy_node_loop.hpp>
 #include <tick/mutex_inbox.hpp>
@@ -49,7 +50,7 @@ inline constexpr std::tuple queues {
 };
 
 inline constexpr std::tuple inboxes {
-  Choice<tick::LaneInbox>{"lanes"},
+  Choice<tick::LaneInbox>{"lanes"}, Choice<tick::IntrusiveInbox>{"intrusive"},
 #if TICK_HAS_MOODYCAMEL
       Choice<tick::MoodycamelInbox>{"moodycamel"},
 #endif

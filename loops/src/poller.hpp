@@ -1,58 +1,90 @@
 // The system calls behind a loop. Failures are std::system_error.
+//
+// A fork's child closes these descriptors at once: they are the parent's too, and a daemon may
+// close and reuse their numbers before it next touches the loop.
 #pragma once
 
+#include <sys/epoll.h>
+
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <string>
-#include <string_view>
 
 #include <tick/clock.hpp>
-#include <tick/detail/support.hpp>
+#include <tick/detail/io/fork.hpp>
+#include <tick/handles.hpp>
 #include <tick/events.hpp>
 
 #include "descriptor.hpp"
+#include "readiness_ring.hpp"
 
 namespace tick::detail {
 
 /// Ends a Poller's wait, or its next one, from any thread.
 class Signal {
  public:
-  Signal();
+  /// Loop, before it lets anyone send. Returns the descriptor.
+  int open();
   void send() noexcept;
-  int fd() const noexcept { return event_.get(); }
 
  private:
   Descriptor event_;
+  ForkHook fork_hook_{[this] { event_ = {}; }};
 };
 
 class Poller : Pinned {
  public:
   struct Ready {
+    /// Whether it is for that watch, and not for an earlier one on the same descriptor number.
+    bool is_for(WatchHandle watch) const { return tag == static_cast<std::uint32_t>(watch.id); }
+
     int fd;
+    std::uint32_t tag;
     Events events;
   };
 
-  explicit Poller(bool try_io_uring);
-  ~Poller();
+  explicit Poller(bool try_io_uring) : try_io_uring_(try_io_uring) {}
 
-  void add(int fd, Events events);
-  void modify(int fd, Events events);
-  void remove(int fd) noexcept;
+  /// It starts closed, and is so again after a fork. It opens with nothing watched.
+  bool is_open() const noexcept { return epoll_.is_open(); }
+  void open();
+  void close() noexcept;
+
+  /// Returns false for a file that epoll does not take because it is always ready.
+  bool add(WatchHandle watch, Events events);
+  /// These two return false if the descriptor was closed since it was added.
+  bool modify(WatchHandle watch, Events events) noexcept;
+  bool remove(WatchHandle watch) noexcept;
 
   /// What is ready now. Valid until the next call.
-  std::span<const Ready> poll();
+  std::span<const Ready> poll() { return ring_.is_silent() ? std::span<const Ready>() : ask(); }
   /// The same after sleeping until something is, the deadline or a signal. May return early.
   std::span<const Ready> wait(Instant deadline);
 
-  const std::shared_ptr<Signal>& signal();
-  bool uses_io_uring();
+  const std::shared_ptr<Signal>& signal() const noexcept { return signal_; }
+  bool uses_io_uring() noexcept { return try_io_uring_ && ring_.acquire(); }
 
  private:
-  struct Parts;
+  static constexpr std::size_t batch_size = 1024;
+
+  std::span<const Ready> ask();
   std::span<const Ready> collect(int timeout_ms);
 
-  std::unique_ptr<Parts> parts_;
+  Descriptor epoll_;
+  ReadinessRing ring_;
+  Descriptor timer_;
+  std::shared_ptr<Signal> signal_ = std::make_shared<Signal>();
+  Instant timer_deadline_ = never;
+  bool try_io_uring_;
+  unsigned empty_polls_ = 0;
+  std::array<epoll_event, batch_size> events_;
+  std::array<Ready, batch_size> ready_;
+
+  ForkHook fork_hook_{[this] {
+    ring_.abandon();
+    close();
+  }};
 };
 
 }  // namespace tick::detail

@@ -36,8 +36,13 @@ Reactor::Reactor(const LoopOptions& options) : options_(options) {
 Reactor::~Reactor() = default;
 
 Poller& Reactor::poller() {
-  if (!poller_) poller_ = std::make_unique<Poller>(options_.io_uring);
+  if (rarely(!poller_ || !poller_->is_open())) open_poller();
   return *poller_;
+}
+
+[[gnu::noinline]] void Reactor::open_poller() {
+  if (!poller_) poller_ = std::make_unique<Poller>(options_.io_uring);
+  watches.attach(*poller_);
 }
 
 bool Reactor::has_arrivals() noexcept {
@@ -47,7 +52,8 @@ bool Reactor::has_arrivals() noexcept {
 
 bool Reactor::poll() {
   if (watches.active() && !watches.has_ready()) {
-    for (const auto [fd, events] : poller_->poll()) watches.note_ready(fd, events);
+    poller();
+    watches.poll();
   }
   return has_arrivals();
 }
@@ -91,18 +97,19 @@ bool Reactor::spin_for_posts(Instant now, Instant deadline) {
 }
 
 bool Reactor::sleep(Instant deadline) {
-  Poller& source = poller();
+  poller();
   if (mailbox_) mailbox_->sleeper.fall_asleep();
   const AtExit wake_up([this] {
     if (mailbox_) mailbox_->sleeper.wake_up();
   });
   if (has_arrivals()) return poll();
-  for (const auto [fd, events] : source.wait(deadline)) watches.note_ready(fd, events);
+  watches.wait(deadline);
   return has_arrivals();
 }
 
 void Reactor::submit(std::unique_ptr<Work> work) {
-  if (!workers_) workers_ = std::make_unique<Workers>(poller().signal(), options_.worker_threads);
+  const std::shared_ptr<Signal>& signal = poller().signal();
+  if (!workers_) workers_ = std::make_unique<Workers>(signal, options_.worker_threads);
   workers_->submit(std::move(work));
   ++unfinished_work_;
   in_use_ = true;
@@ -111,18 +118,19 @@ void Reactor::submit(std::unique_ptr<Work> work) {
 void Reactor::finish_next() noexcept {
   --finished_work_;
   --unfinished_work_;
-  workers_->take_finished()->finish_on_loop();
+  workers_->finish_next();
 }
 
 WatchHandle Reactor::watch(int fd, Events events, Function<Events> callback) {
   in_use_ = true;
-  return watches.add(poller(), fd, events, std::move(callback));
+  poller();
+  return watches.add(fd, events, std::move(callback));
 }
 
-const std::shared_ptr<Mailbox>& Reactor::open_mailbox() {
-  if (!mailbox_) mailbox_ = std::make_shared<Mailbox>(poller().signal(), thread_);
+Mailbox& Reactor::open_mailbox() {
+  if (!mailbox_) mailbox_.reset(new Mailbox(poller().signal(), thread_));
   in_use_ = true;
-  return mailbox_;
+  return *mailbox_;
 }
 
 bool Reactor::uses_io_uring() { return poller().uses_io_uring(); }

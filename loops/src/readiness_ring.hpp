@@ -1,53 +1,57 @@
 // Learns from a memory read that an epoll descriptor has nothing ready, where asking costs a system
 // call. It is one io_uring poll request on that descriptor, which stays silent until something is.
+//
+// Some time after a ring is closed, the kernel interrupts every thread that used it, and a blocking
+// call there fails with EINTR. So a ring belongs to one thread until that ends, and loops borrow
+// it.
 #pragma once
 
 #include <liburing.h>
-#include <poll.h>
 
+#include <atomic>
+#include <memory>
+
+#include <tick/detail/core/thread.hpp>
 #include <tick/detail/support.hpp>
 
 namespace tick::detail {
 
+struct ThreadRing : Pinned {
+  ThreadRing() noexcept;
+  ~ThreadRing();
+  bool is_open() const noexcept { return ring.sq.sqes != nullptr; }
+
+  // The borrower's.
+  io_uring ring{};
+  bool is_usable = false;  // False if the system refused the ring or a request.
+  bool has_request = false;
+
+  std::atomic<ThreadId> owner = this_thread();  // Nobody, once the thread has ended.
+  std::atomic<bool> is_borrowed = false;
+};
+
 class ReadinessRing : Pinned {
  public:
-  // With these flags the kernel sets a bit rather than interrupt the thread, and does so before
-  // the write that made a descriptor ready returns.
-  ReadinessRing()
-      : opened_(io_uring_queue_init(2, &ring_,
-                                    IORING_SETUP_SINGLE_ISSUER | IORING_SETUP_DEFER_TASKRUN |
-                                        IORING_SETUP_TASKRUN_FLAG) == 0),
-        usable_(opened_) {}
+  ReadinessRing() = default;
+  ~ReadinessRing() { release(); }
 
-  ~ReadinessRing() {
-    if (opened_) io_uring_queue_exit(&ring_);
-  }
+  /// Makes sure of a ring that this thread can use. Returns false if there is none to be had.
+  bool acquire() noexcept;
+  void release() noexcept;
+  /// In a fork's child: lets go without touching the ring, whose memory is the parent's too.
+  void abandon() noexcept;
 
-  /// False if the system refused the ring or a request.
-  bool usable() const noexcept { return usable_; }
-
+  /// After acquire().
+  void arm(int epoll) noexcept;
   /// True only if nothing has been ready since arm().
   bool is_silent() const noexcept {
-    return armed_ && usable_ && io_uring_cq_ready(&ring_) == 0 &&
-           (IO_URING_READ_ONCE(*ring_.sq.kflags) & IORING_SQ_TASKRUN) == 0;
-  }
-
-  void arm(int epoll) noexcept {
-    if (armed_) {
-      usable_ = io_uring_get_events(&ring_) == 0;
-      // With no completion, the event was gone before the kernel looked, and the request stands.
-      if (io_uring_cq_ready(&ring_) == 0) return;
-      io_uring_cq_advance(&ring_, 1);
-    }
-    io_uring_prep_poll_add(io_uring_get_sqe(&ring_), epoll, POLLIN);
-    usable_ = armed_ = io_uring_submit(&ring_) == 1;
+    return armed_ != nullptr && io_uring_cq_ready(armed_) == 0 &&
+           (IO_URING_READ_ONCE(*armed_->sq.kflags) & IORING_SQ_TASKRUN) == 0;
   }
 
  private:
-  io_uring ring_{};
-  bool opened_;
-  bool usable_;
-  bool armed_ = false;
+  const io_uring* armed_ = nullptr;
+  std::shared_ptr<ThreadRing> borrowed_;
 };
 
 }  // namespace tick::detail

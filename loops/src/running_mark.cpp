@@ -2,9 +2,13 @@
 
 #include <link.h>
 
+#include <bit>
+#include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <span>
+
+#include <tick/detail/io/fork.hpp>
 
 // An executable exports no symbols, so the copies of a static library cannot find one another by
 // name. Each leaves an ELF note instead, which holds the distance to its own function below.
@@ -62,7 +66,9 @@ int has_a_mark(dl_phdr_info* object, std::size_t /*size*/, void* /*data*/) {
 unsigned& RunningMark::count_on_this_thread() noexcept { return marks; }
 
 bool RunningMark::is_on_this_thread() noexcept {
-  return marks != 0 || dl_iterate_phdr(has_a_mark, nullptr) != 0;
+  if (marks != 0) return true;
+  const auto no_fork = ForkHook::hold_off_forks();  // It would leave the loader's lock held.
+  return dl_iterate_phdr(has_a_mark, nullptr) != 0;
 }
 
 }  // namespace tick::detail

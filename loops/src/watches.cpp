@@ -1,15 +1,47 @@
 #include <tick/detail/io/watches.hpp>
 
-#include <system_error>
+#include <sys/stat.h>
+
+#include <optional>
 
 #include "poller.hpp"
+#include "rejection.hpp"
 
 namespace tick::detail {
+namespace {
+
+/// Tells a file from another that took its descriptor number, where epoll cannot be asked.
+using FileId = std::optional<std::pair<dev_t, ino_t>>;
+
+FileId file_of(int fd) noexcept {
+  struct stat status {};
+  return fstat(fd, &status) == 0 ? FileId({status.st_dev, status.st_ino}) : std::nullopt;
+}
+
+void cancel(const Resolver<void>& waiter, bool was_closed = false) noexcept {
+  if (!waiter.pending()) return;
+  waiter.reject(
+      was_closed
+          ? rejection(std::errc::bad_file_descriptor, "tick: a watched descriptor was closed")
+          : rejection(std::errc::operation_canceled, "tick: the watch was cleared"));
+}
+
+}  // namespace
 
 struct Watches::Watch {
+  enum class Kind { polled, always_ready, closed };
+
   Events awaited() const {
     return (readable.pending() ? Events::read : Events::none) |
            (writable.pending() ? Events::write : Events::none);
+  }
+  Events wanted() const { return for_callback | awaited(); }
+  bool has_its_file() const { return kind != Kind::closed && file_of(handle.fd) == file; }
+
+  void stop_waiting() {
+    cancel(readable, kind == Kind::closed);
+    cancel(writable, kind == Kind::closed);
+    for_callback = Events::none;
   }
 
   WatchHandle handle;
@@ -18,43 +50,54 @@ struct Watches::Watch {
   /// May be more than is wanted: a coroutine usually asks again before the next event, so interest
   /// is only withdrawn when an event finds nobody waiting.
   Events registered;
+  FileId file;
+  Kind kind = Kind::polled;
   Resolver<void> readable{};
   Resolver<void> writable{};
-  bool counted = false;
+  bool in_active = false;
+  bool in_unpolled = false;
 };
-
-namespace {
-
-void cancel(const Resolver<void>& waiter) noexcept {
-  if (!waiter.pending()) return;
-  try {
-    throw std::system_error(std::make_error_code(std::errc::operation_canceled),
-                            "tick: the watch was cleared");
-  } catch (...) {  // Making the error can itself run out of memory.
-    waiter.reject(std::current_exception());
-  }
-}
-
-}  // namespace
 
 Watches::Watches() = default;
 Watches::~Watches() = default;
 
-WatchHandle Watches::add(Poller& poller, int fd, Events events, Function<Events> callback) {
+void Watches::attach(Poller& poller) {
   poller_ = &poller;
-  const WatchHandle handle{++last_id_, fd};
-  auto watch = std::make_unique<Watch>(Watch{handle, std::move(callback), events, events});
-  poller.add(fd, events);
+  // First, because the poller's own descriptors may take the numbers that are free.
+  for (const auto& watch : by_fd_) {
+    if (watch && !watch->has_its_file()) mark_closed(*watch);
+  }
+  poller.open();
   try {
-    if (static_cast<std::size_t>(fd) >= by_fd_.size()) by_fd_.resize(fd + 1);
-    ready_.reserve(by_fd_.capacity());
+    for (const auto& watch : by_fd_) {
+      if (watch && is_in_poller(*watch)) poller.add(watch->handle, watch->registered);
+    }
   } catch (...) {
-    poller.remove(fd);
+    poller.close();
     throw;
   }
-  // epoll took it, so any watch still here was on a descriptor that has since been closed.
-  std::swap(by_fd_[fd], watch);
-  recount(*by_fd_[fd]);
+}
+
+WatchHandle Watches::add(int fd, Events events, Function<Events> callback) {
+  const auto index = static_cast<std::size_t>(fd);
+  const WatchHandle handle{++last_id_, fd};
+  auto watch =
+      std::make_unique<Watch>(Watch{handle, std::move(callback), events, events, file_of(fd)});
+  Watch* earlier = index < by_fd_.size() ? by_fd_[index].get() : nullptr;
+  if (earlier != nullptr && register_events(*earlier, earlier->registered)) {
+    fail("watch descriptor " + std::to_string(fd), EEXIST);
+  }
+  if (!poller_->add(handle, events)) watch->kind = Watch::Kind::always_ready;
+  try {
+    if (index >= by_fd_.size()) by_fd_.resize(index + 1);
+    ready_.reserve(by_fd_.capacity());
+    unpolled_.reserve(by_fd_.capacity());
+  } catch (...) {
+    poller_->remove(handle);
+    throw;
+  }
+  std::swap(by_fd_[index], watch);
+  recount(*by_fd_[index]);
   if (watch) retire(std::move(watch));
   return handle;
 }
@@ -62,16 +105,17 @@ WatchHandle Watches::add(Poller& poller, int fd, Events events, Function<Events>
 void Watches::modify(WatchHandle handle, Events events) {
   Watch* watch = find(handle);
   if (watch == nullptr || !watch->callback) return;
-  register_events(*watch, events | watch->awaited());
   watch->for_callback = events;
+  if (watch->wanted() != watch->registered) register_events(*watch, watch->wanted());
   recount(*watch);
 }
 
 bool Watches::remove(WatchHandle handle) noexcept {
-  if (!contains(handle)) return false;
-  poller_->remove(handle.fd);
+  const Watch* watch = find(handle);
+  if (watch == nullptr) return false;
+  const bool was_open = is_in_poller(*watch) ? poller_->remove(handle) : watch->has_its_file();
   retire(std::move(by_fd_[handle.fd]));
-  return true;
+  return was_open;
 }
 
 void Watches::close(WatchHandle handle) noexcept {
@@ -79,9 +123,7 @@ void Watches::close(WatchHandle handle) noexcept {
 }
 
 void Watches::retire(std::unique_ptr<Watch> watch) noexcept {
-  cancel(watch->readable);
-  cancel(watch->writable);
-  watch->for_callback = Events::none;
+  watch->stop_waiting();
   recount(*watch);
   if (watch.get() == running_) removed_while_running_ = std::move(watch);
 }
@@ -93,30 +135,50 @@ Promise<void> Watches::when_ready(PromiseCore& core, WatchHandle handle, Events 
     cancel(cancelled);
     return cancelled.promise();
   }
-  register_events(*watch, watch->registered | direction);
   Resolver<void>& waiter = direction == Events::read ? watch->readable : watch->writable;
   if (!waiter.pending()) waiter = Resolver<void>(core);
+  if (!has(watch->registered, direction)) register_events(*watch, watch->registered | direction);
   recount(*watch);
   return waiter.promise();
 }
 
-void Watches::note_ready(int fd, Events events) noexcept {
-  if (!has_ready()) {
-    ready_.clear();
-    next_ready_ = 0;
+void Watches::poll() { note_batch(poller_->poll()); }
+
+void Watches::wait(Instant deadline) {
+  note_batch(unpolled_.empty() ? poller_->wait(deadline) : poller_->poll());
+}
+
+void Watches::note_batch(const auto& events) noexcept {
+  if (events.empty() && unpolled_.empty()) return;
+  ready_.clear();
+  next_ready_ = 0;
+  bool has_leftover = false;
+  for (const Poller::Ready& event : events) {
+    const Watch* watch = by_fd_[event.fd].get();
+    if (watch != nullptr && event.is_for(watch->handle) && is_in_poller(*watch)) {
+      ready_.push_back({watch->handle, event.events});
+    } else {
+      has_leftover = true;
+    }
   }
-  // There is room for one event per descriptor. epoll reports again whatever is left out.
-  if (by_fd_[fd] && ready_.size() < ready_.capacity())
-    ready_.push_back({by_fd_[fd]->handle, events});
+  for (const Watch* watch : unpolled_) ready_.push_back({watch->handle, watch->wanted()});
+  if (!has_leftover) return;
+  // Only the old epoll descriptor can tell for certain which others were closed.
+  for (const auto& watch : by_fd_) {
+    if (watch) register_events(*watch, watch->registered);
+  }
+  poller_->close();
 }
 
 void Watches::deliver_next() {
   const auto [handle, events] = ready_[next_ready_++];
   Watch* watch = find(handle);
   if (watch == nullptr) return;
-  const Events wanted = watch->for_callback | watch->awaited();
-  if ((events & watch->registered & wanted) != (events & watch->registered)) {
-    register_events(*watch, wanted);
+  const Events wanted = watch->wanted();
+  const bool has_unwanted = (events & watch->registered & wanted) != (events & watch->registered);
+  if (!has_unwanted && !has(events, wanted)) return;
+  if (!register_events(*watch, has_unwanted ? wanted : watch->registered)) {
+    return retire(std::move(by_fd_[handle.fd]));
   }
   if (has(events, Events::read)) watch->readable.resolve();
   if (has(events, Events::write)) watch->writable.resolve();
@@ -134,7 +196,12 @@ bool Watches::drop_all() noexcept {
   bool found = false;
   // NOLINTNEXTLINE(modernize-loop-convert): a destructor may add a watch.
   for (std::size_t fd = 0; fd < by_fd_.size(); ++fd) {
-    if (by_fd_[fd]) found = remove(by_fd_[fd]->handle);
+    Watch* watch = by_fd_[fd].get();
+    if (watch == nullptr) continue;
+    found |= watch->callback || watch->in_active;
+    watch->stop_waiting();
+    recount(*watch);
+    const Function<Events> dropped = std::move(watch->callback);
   }
   return found;
 }
@@ -145,15 +212,34 @@ Watches::Watch* Watches::find(WatchHandle handle) const noexcept {
   return watch != nullptr && watch->handle == handle ? watch : nullptr;
 }
 
-void Watches::register_events(Watch& watch, Events events) {
-  if (events == watch.registered) return;
-  poller_->modify(watch.handle.fd, events);
+bool Watches::is_in_poller(const Watch& watch) const noexcept {
+  return watch.kind == Watch::Kind::polled && poller_->is_open();
+}
+
+bool Watches::register_events(Watch& watch, Events events) noexcept {
   watch.registered = events;
+  const bool is_open =
+      is_in_poller(watch) ? poller_->modify(watch.handle, events) : watch.has_its_file();
+  if (!is_open) mark_closed(watch);
+  return is_open;
+}
+
+// Ending it runs destructors, so that waits for its turn in a batch.
+void Watches::mark_closed(Watch& watch) noexcept {
+  watch.kind = Watch::Kind::closed;
+  recount(watch);
 }
 
 void Watches::recount(Watch& watch) noexcept {
-  const bool waiting = (watch.for_callback | watch.awaited()) != Events::none;
-  if (std::exchange(watch.counted, waiting) != waiting) waiting ? ++active_ : --active_;
+  const bool waits = watch.wanted() != Events::none;
+  if (std::exchange(watch.in_active, waits) != waits) waits ? ++active_ : --active_;
+  const bool unpolled = waits && watch.kind != Watch::Kind::polled;
+  if (std::exchange(watch.in_unpolled, unpolled) == unpolled) return;
+  if (unpolled) {
+    unpolled_.push_back(&watch);
+  } else {
+    std::erase(unpolled_, &watch);
+  }
 }
 
 }  // namespace tick::detail

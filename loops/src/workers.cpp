@@ -1,6 +1,9 @@
 #include "workers.hpp"
 
 #include <algorithm>
+#include <csignal>
+
+#include "rejection.hpp"
 
 namespace tick::detail {
 
@@ -8,30 +11,70 @@ Workers::Workers(std::shared_ptr<Signal> signal, unsigned most_threads)
     : signal_(std::move(signal)), most_threads_(std::max(most_threads, 1U)) {}
 
 Workers::~Workers() {
-  {
-    const std::lock_guard lock(mutex_);
-    ending_ = true;
-  }
+  std::unique_lock lock(mutex_);
+  ending_ = true;
   has_work_.notify_all();
-  for (std::thread& thread : threads_) thread.join();
+  lock.unlock();
+  for (const pthread_t thread : threads_) {
+    --ForkHook::idle_workers;
+    pthread_join(thread, nullptr);
+  }
+  std::list<Job> dropped;  // Their destructors are user code, which runs without the lock.
+  lock.lock();
+  dropped.splice(dropped.end(), finished_);
+  dropped.splice(dropped.end(), waiting_);
+  lock.unlock();
+}
+
+// Its closure and result may be half changed, so they cannot be destroyed.
+Workers::Job::~Job() {
+  if (fork == Fork::cut_short) work.release()->drop_promise();
 }
 
 void Workers::submit(std::unique_ptr<Work> work) {
+  std::list<Job> job;
+  job.emplace_back(std::move(work));
   const std::lock_guard lock(mutex_);
-  if (waiting_.size() >= idle_threads_ && threads_.size() < most_threads_) {
-    threads_.emplace_back([this] { serve(); });
-    ++idle_threads_;
+  if (waiting_.size() + running_.size() >= threads_.size() && threads_.size() < most_threads_) {
+    start_thread();
   }
-  waiting_.push_back(std::move(work));
+  waiting_.splice(waiting_.end(), job);
   has_work_.notify_one();
 }
 
-std::unique_ptr<Work> Workers::take_finished() noexcept {
-  const std::lock_guard lock(mutex_);
-  std::unique_ptr<Work> work = std::move(finished_.front());
-  finished_.pop_front();
-  --finished_count_;
-  return work;
+// A thread starts with its creator's signal mask, so no signal can reach it first.
+void Workers::start_thread() {
+  threads_.reserve(threads_.size() + 1);
+  const auto run = [](void* workers) noexcept -> void* {
+    static_cast<Workers*>(workers)->serve();
+    return nullptr;
+  };
+  sigset_t all;
+  sigset_t usual;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &usual);
+  pthread_t thread{};
+  const int error = pthread_create(&thread, nullptr, run, this);
+  pthread_sigmask(SIG_SETMASK, &usual, nullptr);
+  if (error == 0) {
+    threads_.push_back(thread);
+    ++ForkHook::idle_workers;
+  } else if (threads_.empty()) {
+    fail("start a worker thread", error);
+  }
+}
+
+void Workers::finish_next() noexcept {
+  std::list<Job> taken;
+  {
+    const std::lock_guard lock(mutex_);
+    taken.splice(taken.end(), finished_, finished_.begin());
+    --finished_count_;
+  }
+  const Job& job = taken.front();
+  if (job.fork == Job::Fork::nothing) return job.work->finish_on_loop();
+  job.work->reject(rejection(std::errc::operation_canceled,
+                             "tick: work that was unfinished at a fork() stays with the parent"));
 }
 
 void Workers::serve() {
@@ -39,17 +82,29 @@ void Workers::serve() {
   for (;;) {
     has_work_.wait(lock, [this] { return ending_ || !waiting_.empty(); });
     if (ending_) return;
-    std::list<std::unique_ptr<Work>> mine;
-    mine.splice(mine.end(), waiting_, waiting_.begin());
-    --idle_threads_;
+    const auto job = waiting_.begin();
+    running_.splice(running_.end(), waiting_, job);
+    --ForkHook::idle_workers;
     lock.unlock();
-    mine.front()->run_on_worker();
+    job->work->run_on_worker();
     lock.lock();
-    ++idle_threads_;
-    finished_.splice(finished_.end(), mine);
+    if (job->fork != Job::Fork::nothing) return;  // The work itself forked, and this is the child.
+    ++ForkHook::idle_workers;
+    finished_.splice(finished_.end(), running_, job);
     // The loop does not sleep while the count is above zero, so only the first needs a signal.
     if (finished_count_++ == 0) signal_->send();
   }
+}
+
+// Running the waiting work here too would repeat its side effects.
+void Workers::recover_from_fork() noexcept {
+  threads_.clear();
+  std::construct_at(&has_work_);
+  for (Job& job : running_) job.fork = Job::Fork::cut_short;
+  for (Job& job : waiting_) job.fork = Job::Fork::left_waiting;
+  finished_.splice(finished_.end(), running_);
+  finished_.splice(finished_.end(), waiting_);
+  finished_count_ = finished_.size();
 }
 
 }  // namespace tick::detail

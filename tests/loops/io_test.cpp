@@ -1,9 +1,13 @@
 // Descriptors and files, once with io_uring and once with plain epoll.
+#include <fcntl.h>
+#include <sys/epoll.h>
 #include <unistd.h>
 
 #include <array>
+#include <cstdio>
 #include <filesystem>
 #include <fstream>
+#include <future>
 #include <system_error>
 #include <thread>
 
@@ -31,11 +35,21 @@ std::vector<LoopMaker> on_both_backends() {
 class Io : public LoopTest {
  protected:
   void SetUp() override {
-    if (!GetParam().options.io_uring) {
-      ASSERT_EQ(common.poll_backend(), "epoll");
-    } else if (common.poll_backend() != "io_uring") {
+    if (GetParam().options.io_uring && !system_allows_io_uring()) {
       GTEST_SKIP() << "this system refuses io_uring";
     }
+    expect_chosen_backend();
+  }
+
+  /// Asks on a new thread, where no earlier loop can have spoilt anything.
+  static bool system_allows_io_uring() {
+    const auto ask = [] { return GetParam().make({})->common().poll_backend() == "io_uring"; };
+    static const bool allows = std::async(std::launch::async, ask).get();
+    return allows;
+  }
+
+  void expect_chosen_backend() {
+    EXPECT_EQ(common.poll_backend(), GetParam().options.io_uring ? "io_uring" : "epoll");
   }
 
   WatchHandle note_input(const SocketPair& pair) {
@@ -185,7 +199,7 @@ TEST_P(Io, DataThatNobodyAwaitsDoesNotKeepASleepingLoopBusy) {
 
 TEST_P(Io, QuietDescriptorCostsASystemCallOnlyWithoutIoUring) {
   const auto run_quietly = [&] {
-    const auto own = GetParam().make(GetParam().options);  // A ring belongs to one process.
+    const auto own = GetParam().make(GetParam().options);
     own->common().watch(sockets.near, Events::read, [](Events) {});
     for (int count = 0; count < 100; ++count) {
       if (count == 20) forbid_system_calls();
@@ -222,9 +236,140 @@ TEST_P(Io, LoopCanMoveBetweenThreads) {
         EXPECT_EQ(turn(1), "data");
         turn();
       }
+      expect_chosen_backend();
     };
     move % 2 == 0 ? exchange() : std::thread(exchange).join();
   }
+}
+
+TEST_P(Io, EndingALoopInterruptsNoLaterCallAndLeavesNoDescriptor) {
+  const std::size_t descriptors = open_descriptors();
+  for (const bool ends_elsewhere : {false, true}) {
+    auto own = GetParam().make(GetParam().options);
+    own->common().watch(sockets.near, Events::read, [](Events) {});
+    for (int count = 0; count < 10; ++count) own->run_for(0ms);
+    ends_elsewhere ? std::thread([&] { own.reset(); }).join() : own.reset();
+  }
+  EXPECT_EQ(open_descriptors(), descriptors);
+  const int epoll = epoll_create1(0);
+  epoll_event event{};
+  EXPECT_EQ(epoll_wait(epoll, &event, 1, 100), 0);
+  ::close(epoll);
+}
+
+TEST_P(Io, LoopThatTakesOverFromAnotherOnThisThreadSeesItsOwnEvents) {
+  for (int round = 0; round < 20; ++round) {
+    auto own = GetParam().make(GetParam().options);
+    own->common().watch(sockets.near, Events::read, [&](Events) { write(sockets.receive()); });
+    for (int count = 0; count <= 10; ++count) {
+      if (count == 10) sockets.send("data");
+      own->run_for(0ms);
+    }
+    ASSERT_EQ(notes(), "data");
+    ASSERT_EQ(own->common().poll_backend(), common.poll_backend());
+    for (int count = 0; count < round % 3 * 5; ++count) own->run_for(0ms);
+    if (round % 2 == 0) std::thread([&] { own.reset(); }).join();
+  }
+}
+
+TEST_P(Io, RegularFileAndDevNullAreAlwaysReadyAndStarveNoTimer) {
+  for (std::FILE* file : {std::tmpfile(), std::fopen("/dev/null", "r+")}) {
+    const WatchHandle watch = common.watch(fileno(file), Events::read, [&](Events events) {
+      if (events == Events::read) write("r");
+    });
+    EXPECT_THROW(common.watch(fileno(file)), std::system_error);
+    EXPECT_EQ(turn(3), "r r r");
+    common.modify(watch, Events::write);
+    loop.set_timeout([&] { write("timer"), common.modify(watch, Events::none); }, 2ms);
+    EXPECT_EQ(run(), "timer");
+    common.readable(watch).then([&] { return common.writable(watch); }).then(note("both"));
+    EXPECT_EQ(run(), "both");
+    expect_no_spinning([&] { loop.set_timeout([] {}, 30ms), run(); });
+    common.clear(watch);
+    std::fclose(file);
+  }
+}
+
+TEST_P(Io, DestructorCanCloseAWatchWhileTheLoopIsDestroyed) {
+  auto own = GetParam().make(GetParam().options);
+  const int fd = std::exchange(sockets.near, -1);
+  const WatchHandle watch = own->common().watch(fd);
+  own->set_timeout(on_destroy([&dying = *own, watch] { dying.close(watch, [] {}); }), 1h);
+  own.reset();
+  EXPECT_EQ(fcntl(fd, F_GETFD), -1);
+}
+
+/// A watched descriptor with data, whose file stays open when it is closed.
+class ClosedWhileWatched : public Io {
+ protected:
+  ClosedWhileWatched() { sockets.send("data"); }
+  ~ClosedWhileWatched() override {
+    if (is_reused) ::close(fd);
+  }
+
+  /// Closes it, and gives its number to a socket with no data.
+  void reuse() { is_reused = dup2(quiet.near, fd) == fd; }
+
+  void expect_quiet() {
+    const WatchHandle other = note_input(bystander);
+    expect_no_spinning([&] { loop.run_for(40ms); });
+    bystander.send("only");
+    EXPECT_EQ(turn(), "only");
+    common.clear(other);
+  }
+
+  SocketPair quiet;
+  SocketPair bystander;
+  int fd = dup(sockets.near);
+  bool is_reused = false;
+  WatchHandle watch = common.watch(fd, Events::read, [this](Events) { write("event"); });
+};
+TICK_RUN_ON(, ClosedWhileWatched, on_both_backends());
+
+TEST_P(ClosedWhileWatched, AndThenClearedWakesNeitherTheLoopNorTheNextWatch) {
+  reuse();
+  common.clear(watch);
+  common.watch(fd, Events::read, [&](Events) { write(quiet.receive()); });
+  expect_quiet();
+  quiet.send("next");
+  EXPECT_EQ(turn(), "next");
+}
+
+TEST_P(ClosedWhileWatched, AndNeverClearedEndsTheWatch) {
+  EXPECT_EQ(turn(2), "event event");
+  ::close(fd);
+  expect_quiet();
+  EXPECT_EQ(run(), "");
+}
+
+TEST_P(ClosedWhileWatched, AndReusedRejectsWhoeverWaits) {
+  common.readable(watch).catch_error(note_error());
+  reuse();
+  EXPECT_EQ(run(), "tick: a watched descriptor was closed: Bad file descriptor");
+  expect_quiet();
+}
+
+TEST_P(ClosedWhileWatched, AndThenModifiedStaysQuiet) {
+  reuse();
+  common.modify(watch, Events::write);
+  expect_quiet();
+  EXPECT_EQ(run(), "");
+}
+
+TEST_P(ClosedWhileWatched, IsNotClosedAgainUnderItsNextOwner) {
+  reuse();
+  loop.close(watch, note("closed"));
+  EXPECT_EQ(run(), "closed");
+  expect_quiet();
+  EXPECT_NE(fcntl(fd, F_GETFD), -1);
+}
+
+TEST_P(ClosedWhileWatched, CanComeBackUnderTheSameNumber) {
+  ::close(fd);
+  common.clear(watch);
+  is_reused = dup2(sockets.near, fd) == fd;
+  common.watch(fd, Events::read, [&](Events) { write(sockets.receive()); });
+  EXPECT_EQ(turn(), "data");
 }
 
 class File : public Io {

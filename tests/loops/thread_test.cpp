@@ -1,4 +1,4 @@
-// Remotes on every inbox, and worker threads.
+// Remotes on every inbox.
 #include <gtest/gtest.h>
 
 #include <array>
@@ -7,25 +7,16 @@
 #include <random>
 #include <thread>
 
-#include <tick/browser_loop.hpp>
-#include <tick/legacy_node_loop.hpp>
-#include <tick/moodycamel_inbox.hpp>
-#include <tick/mutex_inbox.hpp>
-#include <tick/node_loop.hpp>
-
+#include "support/every_inbox.hpp"
 #include "support/system.hpp"
 #include "support/typed_loop_test.hpp"
 
 namespace tick::testing {
 namespace {
 
-template <TaskInbox Inbox>
-using NodeOn = NodeLoop<RingQueue, SteadyClock, NodeDelay, Inbox>;
-
 template <std::default_initializable Loop>
 class Inbox : public TypedLoopTest<Loop> {};
-using Inboxes = ::testing::Types<NodeOn<LaneInbox>, NodeOn<MoodycamelInbox>, NodeOn<MutexInbox>>;
-TYPED_TEST_SUITE(Inbox, Inboxes, );
+TYPED_TEST_SUITE(Inbox, OnEveryInbox, );
 
 /// Counts the posts of one producer that arrive in their turn.
 struct Sequence {
@@ -185,64 +176,158 @@ TYPED_TEST(Inbox, PostingDuringDestructionReportsFailureAndLeaksNothing) {
   EXPECT_EQ(census.alive(), 0);
 }
 
-template <std::default_initializable Loop>
-class Threads : public TypedLoopTest<Loop> {};
-using Loops = ::testing::Types<NodeLoop<>, LegacyNodeLoop<>, BrowserLoop<>>;
-TYPED_TEST_SUITE(Threads, Loops, );
-
-TYPED_TEST(Threads, RemoteKeepsTheLoopRunningAndEachPostGetsACheckpoint) {
-  const std::jthread producer([this, remote = this->loop.remote()] {
-    std::this_thread::sleep_for(2ms);
-    remote.post([this] { this->loop.queue_microtask(this->note("job")); });
-    remote.post([this] { this->write(std::string(to_string(this->loop.phase()))); });
-    std::this_thread::sleep_for(2ms);
-  });
-  EXPECT_EQ(this->run(), "job poll");
+TYPED_TEST(Inbox, RefusedTaskOfAnyTypeIsLeftUntouched) {
+  auto doomed = std::make_unique<TypeParam>();
+  const auto full = doomed->remote(1);
+  const auto open = doomed->remote();
+  full.post([] {});
+  int moves = 0;
+  const auto offer_each = [&](auto is_accepted) {
+    OnFirstMove<true> cheap([&] { ++moves; }, [] {});
+    OnFirstMove<false> throwing([&] { ++moves; }, [] {});
+    auto large = [task = OnFirstMove<true>([&] { ++moves; }, [] {}),
+                  bytes = std::array<char, 5000>()] {};
+    EXPECT_FALSE(is_accepted(cheap) || is_accepted(throwing) || is_accepted(large));
+  };
+  offer_each([&](auto& task) { return full.try_post(std::move(task)); });
+  doomed.reset();
+  offer_each([&](auto& task) { return full.post(std::move(task)) || open.post(std::move(task)); });
+  EXPECT_EQ(moves, 0);
 }
 
-TYPED_TEST(Threads, OffloadedWorkRunsElsewhereAndSettlesOnTheLoop) {
-  const auto here = std::this_thread::get_id();
-  int settled = 0;
-  for (int count = 0; count < 500; ++count) {
-    this->loop.offload([] { return std::make_unique<std::thread::id>(std::this_thread::get_id()); })
-        .then([&](const std::unique_ptr<std::thread::id>& there) {
-          settled += *there != here && std::this_thread::get_id() == here;
+TYPED_TEST(Inbox, TaskThatFailsToConstructGivesItsRoomBack) {
+  const auto remote = this->loop.remote(1);
+  const OnCopy thrower([] { throw Boom(); });
+  EXPECT_THROW(remote.try_post(thrower), Boom);
+  EXPECT_TRUE(remote.try_post([] {}));
+}
+
+TYPED_TEST(Inbox, ConstructorOfATaskMayPost) {
+  // Enough to leave the block that the outer task lies in.
+  constexpr int nested = 3000;
+  for (const std::size_t capacity : {unbounded, std::size_t{1}}) {
+    Sequence sequence;
+    {
+      const auto remote = this->loop.remote(capacity);
+      const auto post_many = [&] {
+        for (int turn = 1; turn <= nested; ++turn) remote.post(sequence.step(turn));
+      };
+      const auto post_deeper = [&] { remote.post(OnFirstMove<true>(post_many, this->note("x"))); };
+      remote.post(sequence.step(0));
+      remote.post(OnFirstMove<true>(post_deeper, this->note("x")));
+      remote.post(sequence.step(nested + 1));
+    }
+    EXPECT_EQ(this->run(), "x x");
+    EXPECT_EQ(sequence.next, nested + 2);
+  }
+}
+
+TYPED_TEST(Inbox, CopiesShareTheCapacity) {
+  const auto remote = this->loop.remote(16);
+  int ran = 0;
+  for (int round = 1; round <= 3; ++round) {
+    for (int count = 0; count < 100; ++count) {
+      typename TypeParam::Remote(remote).try_post([&] { ++ran; });
+    }
+    EXPECT_FALSE(remote.try_post([] {}));
+    EXPECT_TRUE(this->loop.remote(16).try_post([] {}));
+    this->loop.run_once();
+    EXPECT_EQ(ran, 16 * round);
+  }
+}
+
+TYPED_TEST(Inbox, LoopsThatAnswerEachOtherThroughFullRemotesFinish) {
+  TypeParam server;
+  int replies = 0;
+  const auto to_client = this->loop.remote(2);
+  const auto to_server = server.remote(2);
+  const std::jthread thread([&] { server.run(); });
+  std::latch server_runs(1);
+  to_server.post([&] { server_runs.count_down(); });
+  server_runs.wait();
+  this->loop.run([&] {
+    for (int count = 0; count < 1000; ++count) {
+      to_server.post([&] {
+        to_client.post([&] {
+          if (++replies == 1000) this->loop.stop();
         });
-  }
-  this->loop.offload([] { throw Boom(); }).catch_error(this->note_error());
-  EXPECT_EQ(this->run(), "boom");
-  EXPECT_EQ(settled, 500);
+      });
+    }
+  });
+  to_server.post([&] { server.stop(); });
+  EXPECT_EQ(replies, 1000);
 }
 
-TYPED_TEST(Threads, BlockedWorkHoldsUpNeitherTimersNorOtherWork) {
-  std::latch gate(2);
-  this->loop.offload([&] { gate.wait(); }).then(this->note("unblocked"));
-  this->loop.offload([&] { gate.count_down(); });
-  this->loop.set_timeout([&] { gate.count_down(); }, 1ms);
-  EXPECT_EQ(this->run(), "unblocked");
-}
-
-TYPED_TEST(Threads, DestructionWaitsForRunningWorkAndDropsTheRest) {
-  const Census census;
-  std::latch started(1);
-  bool finished = false;
-  {
-    TypeParam doomed({.worker_threads = 1});
-    doomed.offload([&, remote = doomed.remote(1)] {
-      started.count_down();
-      while (remote.post([] {})) continue;
-      finished = true;
+// So many that the loop parks each as soon as it is empty, and often while the next post is coming.
+TYPED_TEST(Inbox, PostsThatRaceTheParkingOfTheirRemoteAllArriveInOrder) {
+  constexpr int rounds = sanitized ? 20 : 200;
+  std::array<std::array<Sequence, 300>, 2> sequences;
+  std::vector<std::jthread> producers;
+  producers.reserve(sequences.size());
+  for (auto& own : sequences) {
+    producers.emplace_back([&, remotes = std::vector(own.size(), this->loop.remote())] {
+      for (int turn = 0; turn < rounds; ++turn) {
+        for (std::size_t index = 0; index < own.size(); ++index) {
+          remotes[index].post(own[index].step(turn));
+        }
+        if (turn % 8 == 0) remotes[0].post([this] { this->loop.trim(); });
+      }
     });
-    doomed.offload([share = census.share()] {}).then(census.closure());
-    started.wait();
   }
-  EXPECT_TRUE(finished);
-  EXPECT_EQ(census.alive(), 0);
-  EXPECT_EQ(census.runs(), 0);
+  this->loop.run();
+  for (const auto& own : sequences) {
+    for (const Sequence& sequence : own) ASSERT_EQ(sequence.next, rounds);
+  }
+}
+
+struct CountedInbox : LaneInbox {
+  CountedInbox() { ++alive; }
+  ~CountedInbox() { --alive; }
+  std::size_t spare_bytes() const noexcept { return ++visits, LaneInbox::spare_bytes(); }
+
+  static inline int alive = 0;
+  static inline int visits = 0;
+};
+
+TEST(ManyRemotes, IdleOnesAreNotVisitedAndTrimmingEmptiesThem) {
+  NodeOn<CountedInbox> loop;
+  const std::vector remotes(2000, loop.remote());
+  EXPECT_EQ(CountedInbox::alive, 0);
+  int ran = 0;
+  for (const auto& remote : remotes) remote.post([&] { ++ran; });
+  loop.run_for(1ms);
+  CountedInbox::visits = 0;
+  loop.run_for(1ms);
+  EXPECT_LT(CountedInbox::visits, 100);
+  loop.trim();
+  EXPECT_EQ(CountedInbox::alive, 0);
+  remotes.back().post([&] { ++ran; });
+  loop.run_for(0ms);
+  EXPECT_EQ(ran, 2001);
+}
+
+TEST(ManyRemotes, OnesPassedByValueDoNotCostAnInboxEach) {
+  NodeOn<CountedInbox> loop;
+  Sequence sequence;
+  for (int turn = 0; turn < 10'000; ++turn) loop.remote().post(sequence.step(turn));
+  EXPECT_LT(CountedInbox::alive, 100);
+  loop.run();
+  EXPECT_EQ(sequence.next, 10'000);
+  EXPECT_EQ(CountedInbox::alive, 0);
+}
+
+TEST(ManyPosts, GiveTheirMemoryBackToTheSystem) {
+  if (sanitized) GTEST_SKIP() << "the sanitizer keeps its notes on that memory";
+  constexpr std::size_t mebibyte = 1 << 20;
+  NodeLoop<> loop;
+  const Remote remote = loop.remote();
+  for (int count = 0; count < 100'000; ++count) remote.post([bytes = std::array<char, 320>()] {});
+  remote.post([&] { loop.stop(); });
+  loop.run();
+  const std::size_t before = resident_bytes();
+  loop.trim();
+  EXPECT_LT(resident_bytes() + 28 * mebibyte, before);
 }
 
 }  // namespace
 }  // namespace tick::testing
-
-// moodycamel's queue orders memory with fences, which ThreadSanitizer does not model.
-extern "C" const char* __tsan_default_suppressions() { return "race:moodycamel::"; }

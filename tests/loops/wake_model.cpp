@@ -1,5 +1,5 @@
 // Model-checks the real wake protocol under every interleaving and reordering that Relacy can make.
-// Each model must pass, and must fail once either side loses its barrier.
+// Each model must pass, and must fail once either side loses a barrier that it relies on.
 #include <cstdint>
 #include <iostream>
 
@@ -39,9 +39,15 @@ template <Removed Barrier>
 struct Channel {
   using Gate = tick::detail::BasicGate<ModelAtomics<Barrier>>;
   using Sleeper = tick::detail::BasicSleeper<ModelAtomics<Barrier>>;
+  using Notice = tick::detail::BasicNotice<ModelAtomics<Barrier>>;
 
   void post() {
-    const std::uint64_t word = gate.enter();
+    std::uint64_t word = 0;
+    if (!gate.try_enter(word)) {
+      word = gate.enter();
+      if ((word & Gate::parked) != 0) list();
+      word &= ~Gate::parked;
+    }
     const auto state = sleeper.observe();
     if (state == Sleeper::closed) return gate.leave(word);
     tasks[word / Gate::one_post]($) = true;
@@ -50,31 +56,70 @@ struct Channel {
     if (state == Sleeper::asleep && sleeper.claim_wake_up()) signalled = true;
   }
 
-  void take_up_to(std::uint64_t word) {
-    for (; taken < word / Gate::one_post; ++taken) RL_ASSERT(tasks[taken]($));
+  void list() {
+    mutex.lock($);
+    if (sleeper.observe() != Sleeper::closed) {
+      is_listed($) = true;
+      changes.raise();
+    }
+    mutex.unlock($);
   }
 
+  void update_lanes(bool parks) {
+    mutex.lock($);
+    changes.lower();
+    is_active = is_listed($);
+    if (is_active && parks && gate.try_park(taken)) is_listed($) = is_active = false;
+    mutex.unlock($);
+  }
+
+  void take_posts() {
+    if (!is_active) return;
+    for (const std::uint64_t posts = gate.read() / Gate::one_post; taken < posts; ++taken) {
+      RL_ASSERT(tasks[taken]($));
+    }
+  }
+
+  /// Starts with the lane in use, and not parked.
+  void warm_up() {
+    post();
+    update_lanes(false);
+    take_posts();
+  }
+
+  rl::mutex mutex;
+  rl::var<bool> is_listed = false;
+  Notice changes;
+  bool is_active = false;
   Gate gate;
   Sleeper sleeper;
-  rl::var<bool> tasks[2];  // Relacy reports a read that the write does not happen before.
+  rl::var<bool> tasks[3];  // Relacy reports a read that the write does not happen before.
   // Plain variables are the model's own notes, and order nothing.
   std::uint64_t accepted = 0;
   std::uint64_t taken = 0;
   bool signalled = false;
 };
 
-template <Removed Barrier>
-struct NoLostWakeUp : rl::test_suite<NoLostWakeUp<Barrier>, 2>, Channel<Barrier> {
+enum class Lane { stays_listed, starts_parked, gets_parked };
+
+template <Removed Barrier, Lane Kind>
+struct NoLostWakeUp : rl::test_suite<NoLostWakeUp<Barrier, Kind>, 2>, Channel<Barrier> {
+  void before() {
+    if (Kind != Lane::starts_parked) this->warm_up();
+  }
+
   void thread(unsigned index) {
     if (index == 0) {
       this->post();
-      this->post();
+      if (Kind == Lane::stays_listed) this->post();
       return;
     }
-    this->take_up_to(this->gate.read());
+    if (Kind == Lane::stays_listed) this->take_posts();
+    if (Kind == Lane::gets_parked || this->changes.is_raised()) {
+      this->update_lanes(Kind != Lane::stays_listed);
+    }
     this->sleeper.fall_asleep();
-    sleeps = !this->gate.has_news(this->taken);
-    if (!sleeps) this->sleeper.wake_up();
+    sleeps = !(this->is_active && this->gate.has_news(this->taken)) && !this->changes.is_raised();
   }
 
   void after() { RL_ASSERT(!sleeps || this->signalled || this->taken == this->accepted); }
@@ -82,12 +127,19 @@ struct NoLostWakeUp : rl::test_suite<NoLostWakeUp<Barrier>, 2>, Channel<Barrier>
   bool sleeps = false;
 };
 
-template <Removed Barrier>
-struct NoPostOutlivesClose : rl::test_suite<NoPostOutlivesClose<Barrier>, 2>, Channel<Barrier> {
+template <Removed Barrier, Lane Kind>
+struct NoPostOutlivesClose : rl::test_suite<NoPostOutlivesClose<Barrier, Kind>, 2>,
+                             Channel<Barrier> {
+  void before() {
+    if (Kind != Lane::starts_parked) this->warm_up();
+  }
+
   void thread(unsigned index) {
     if (index == 0) return this->post();
     this->sleeper.close();
-    this->take_up_to(this->gate.read_when_quiet());
+    this->update_lanes(false);
+    if (this->is_active) this->gate.wait_until_quiet();
+    this->take_posts();
   }
 
   void after() { RL_ASSERT(this->taken == this->accepted); }
@@ -106,18 +158,26 @@ bool ends_with(rl::test_result_e expected, const char* name) {
   return search.test_result == expected;
 }
 
-template <template <Removed> class Model>
+template <template <Removed, Lane> class Model, Lane Kind>
 bool holds_and_needs_both_barriers(const char* name) {
   constexpr auto caught = rl::test_result_user_assert_failed;
-  return ends_with<Model<Removed::nothing>>(rl::test_result_success, name) &&
-         ends_with<Model<Removed::loop_fence>>(caught, "  without the loop's fence") &&
-         ends_with<Model<Removed::producer_barrier>>(caught, "  without the producer's barrier");
+  return ends_with<Model<Removed::nothing, Kind>>(rl::test_result_success, name) &&
+         ends_with<Model<Removed::loop_fence, Kind>>(caught, "  without the loop's fence") &&
+         ends_with<Model<Removed::producer_barrier, Kind>>(caught,
+                                                           "  without the producer's barrier");
 }
 
 }  // namespace
 
 int main() {
-  const bool passed = holds_and_needs_both_barriers<NoLostWakeUp>("no lost wake-up") &&
-                      holds_and_needs_both_barriers<NoPostOutlivesClose>("no post outlives close");
+  const bool passed =
+      holds_and_needs_both_barriers<NoLostWakeUp, Lane::stays_listed>("no lost wake-up") &&
+      holds_and_needs_both_barriers<NoLostWakeUp, Lane::starts_parked>("nor from a parked lane") &&
+      holds_and_needs_both_barriers<NoLostWakeUp, Lane::gets_parked>("nor while it is parked") &&
+      holds_and_needs_both_barriers<NoPostOutlivesClose, Lane::stays_listed>(
+          "no post outlives close") &&
+      // There the mutex is enough.
+      ends_with<NoPostOutlivesClose<Removed::nothing, Lane::starts_parked>>(rl::test_result_success,
+                                                                            "nor in a parked lane");
   return passed ? 0 : 1;
 }

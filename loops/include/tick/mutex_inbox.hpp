@@ -1,17 +1,26 @@
-// The baseline inbox: a deque behind a mutex, which the loop empties by swapping.
+// The baseline inbox: one mutex for all of a loop's producers. Behind it each remote has a deque,
+// which the loop empties by swapping.
 #pragma once
 
 #include <mutex>
 #include <utility>
 
 #include <tick/deque_queue.hpp>
+#include <tick/detail/io/fork.hpp>
 #include <tick/popping_inbox.hpp>
 
 namespace tick {
 
 namespace detail {
-class MutexStore {
+class MutexStore : Pinned {
  public:
+  struct Shared {
+    std::mutex mutex;
+    ForkHook unlocked_after_fork{{}, &mutex};
+  };
+
+  explicit MutexStore(Shared& shared) : mutex_(shared.mutex) {}
+
   void push(Task&& task) {
     const std::lock_guard lock(mutex_);
     filling_->push(std::move(task));
@@ -25,7 +34,7 @@ class MutexStore {
   }
 
  private:
-  std::mutex mutex_;
+  std::mutex& mutex_;
   DequeStore stores_[2];
   DequeStore* filling_ = &stores_[0];
   DequeStore* draining_ = &stores_[1];

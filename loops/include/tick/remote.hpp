@@ -2,56 +2,53 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
+#include <cstdint>
 #include <type_traits>
 #include <utility>
 
 #include <tick/detail/io/mailbox.hpp>
-#include <tick/detail/io/running_mark.hpp>
-#include <tick/function.hpp>
 #include <tick/lane_inbox.hpp>
 
 namespace tick {
 
 /// Posts tasks to a loop's poll phase, in order, and keeps the loop running while it lives.
-/// A copy is a new remote with the same capacity: there is no order between the two.
+/// A copy shares the capacity of its original, but there is no order between the two.
 ///
 /// Threads: any, even at once; but producers are fastest with a copy each.
-/// A task's noexcept constructor runs while its remote is locked, and must not post through it.
-/// Errors: posting returns false once the loop is gone. A task that was accepted but not yet run
-/// by then is destroyed with the loop.
+/// Errors: posting returns false once the loop is gone. A task that is refused is left untouched.
+/// One that was accepted but not yet run is destroyed with the loop.
 template <TaskInbox Inbox>
 class BasicRemote {
  public:
   BasicRemote() = default;
-  BasicRemote(std::shared_ptr<detail::Mailbox> mailbox, std::size_t capacity)
-      : mailbox_(std::move(mailbox)), lane_(std::make_shared<detail::LaneOf<Inbox>>(capacity)) {
-    mailbox_->join(lane_);
-  }
+  BasicRemote(detail::Mailbox& mailbox, std::size_t capacity)
+      : BasicRemote(mailbox, mailbox.join<Inbox>(capacity)) {}
   BasicRemote(const BasicRemote& other) {
-    if (other.lane_) *this = BasicRemote(other.mailbox_, other.lane_->capacity);
+    if (other.lane_) *this = BasicRemote(*other.mailbox_, other.mailbox_->copy(*other.lane_));
   }
-  BasicRemote(BasicRemote&&) noexcept = default;
+  BasicRemote(BasicRemote&& other) noexcept {
+    swap(other);
+    if (lane_ && !lane_->keeps_loop_running) mailbox_->keep_running_for(*lane_);
+  }
   BasicRemote& operator=(BasicRemote other) noexcept {
-    mailbox_.swap(other.mailbox_);
-    lane_.swap(other.lane_);
+    swap(other);
     return *this;
   }
   ~BasicRemote() {
     if (lane_) mailbox_->drop(*lane_);
   }
 
-  /// Waits while the remote is at its capacity. The loop's own thread cannot wait for itself, and
-  /// goes over the capacity instead.
+  /// Waits while the remote is at its capacity. The loop's own thread, and any that is running a
+  /// loop, must not wait and goes over the capacity instead.
   template <Callback F>
   [[gnu::always_inline]] bool post(F&& task) const {
-    return send<true>(std::forward<F>(task));
+    return send(std::forward<F>(task), true);
   }
 
-  /// Returns false, and leaves a task that is cheap to move untouched, if there is no room.
+  /// Returns false if there is no room.
   template <Callback F>
   [[gnu::always_inline]] bool try_post(F&& task) const {
-    return send<false>(std::forward<F>(task));
+    return send(std::forward<F>(task), false);
   }
 
   /// Whether the loop still exists, which tells a refusal from a failure.
@@ -60,47 +57,96 @@ class BasicRemote {
   }
 
  private:
-  template <bool Wait, Callback F>
-  [[gnu::always_inline]] bool send(F&& task) const {
-    if constexpr (std::is_nothrow_constructible_v<std::decay_t<F>, F>) {
-      return lane_ && send_through_gate<Wait>(std::forward<F>(task));
-    } else {
-      // Such a constructor is user code that might post, so it runs outside the gate.
-      return lane_ && send_through_gate<Wait>(Task(std::forward<F>(task)));
+  using Gate = detail::Gate;
+
+  BasicRemote(detail::Mailbox& mailbox, detail::Lane& lane)
+      : mailbox_(&mailbox), lane_(&lane), bounded_family_(lane.bounded_family) {}
+
+  void swap(BasicRemote& other) noexcept {
+    std::swap(mailbox_, other.mailbox_);
+    std::swap(lane_, other.lane_);
+    std::swap(bounded_family_, other.bounded_family_);
+  }
+
+  template <Callback F>
+  [[gnu::always_inline]] bool send(F&& task, bool may_wait) const {
+    if (detail::rarely(lane_ == nullptr)) return false;
+    detail::Family* const family = bounded_family_;
+    if (detail::rarely(family != nullptr) && !mailbox_->claim_room(*family, may_wait)) return false;
+    try {
+      return send_in_claimed_room(std::forward<F>(task));
+    } catch (...) {
+      if (family != nullptr) mailbox_->release_room(*family, 1);
+      throw;
     }
   }
 
-  template <bool Wait, Callback F>
+  /// A constructor that may throw may also take long, so it runs outside the gate. Its task counts
+  /// as accepted from then on, even if the loop closes meanwhile.
+  template <Callback F>
+  [[gnu::always_inline]] bool send_in_claimed_room(F&& task) const {
+    using Closure = std::decay_t<F>;
+    if constexpr (std::is_nothrow_constructible_v<Closure, F>) {
+      return send_through_gate(std::forward<F>(task));
+    } else {
+      if (!connected()) return false;
+      if constexpr (std::is_nothrow_move_constructible_v<Closure>) {
+        send_through_gate(Closure(std::forward<F>(task)));
+      } else {
+        send_through_gate(detail::box(std::forward<F>(task)));
+      }
+      return true;
+    }
+  }
+
+  template <Callback F>
   [[gnu::always_inline]] bool send_through_gate(F&& task) const {
-    auto& lane = *lane_;
-    auto& mailbox = *mailbox_;
-    std::uint64_t word = lane.gate.enter();
-    detail::Sleeper::State loop = mailbox.sleeper.observe();
-    while (loop == detail::Sleeper::closed || (lane.capacity != unbounded && lane.is_full(word))) {
-      const bool closed = loop == detail::Sleeper::closed;
-      if (Wait && !closed &&
-          (mailbox.loop_thread == detail::this_thread() ||
-           detail::RunningMark::is_on_this_thread()))
-        break;
+    detail::Lane& lane = *lane_;
+    detail::Mailbox& mailbox = *mailbox_;
+    std::uint64_t word = 0;
+    if (detail::rarely(!lane.gate.try_enter(word))) word = enter_slowly(lane, mailbox);
+    const detail::Sleeper::State loop = mailbox.sleeper.observe();
+    const detail::AtExit leave([&]() __attribute__((always_inline)) {
+      if (detail::rarely(word & Gate::busy)) {
+        lane.nested_posts += word - Gate::busy;
+        return;
+      }
+      if constexpr (!detail::InertTask<F>) {
+        lane.constructing.store({}, std::memory_order_relaxed);
+        word += std::exchange(lane.nested_posts, 0);
+      }
       lane.gate.leave(word);
-      if (!Wait || closed) return false;
-      lane.wait_for_room(word);
-      word = lane.gate.enter();
-      loop = mailbox.sleeper.observe();
+      if (detail::rarely(loop == detail::Sleeper::asleep)) mailbox.wake_loop();
+    });
+    if (detail::rarely(loop == detail::Sleeper::closed)) return false;
+    if constexpr (!detail::InertTask<F>) {
+      lane.constructing.store(detail::this_thread(), std::memory_order_relaxed);
     }
-    {
-      const detail::AtExit leave([&] { lane.gate.leave(word); });
-      lane.inbox.push(std::forward<F>(task));
-      word += detail::Gate::one_post;
-    }
-    if (loop == detail::Sleeper::asleep) [[unlikely]] {
-      mailbox.wake_loop();
-    }
+    detail::InboxKind<Inbox>::in(*lane.inbox).push(std::forward<F>(task));
+    word += Gate::one_post;
     return true;
   }
 
-  std::shared_ptr<detail::Mailbox> mailbox_;
-  std::shared_ptr<detail::LaneOf<Inbox>> lane_;
+  /// Returns `Gate::busy` to a task's constructor, whose thread is inside already. The outer post
+  /// then counts its posts in.
+  [[gnu::noinline]] static std::uint64_t enter_slowly(detail::Lane& lane,
+                                                      detail::Mailbox& mailbox) {
+    if (lane.constructing.load(std::memory_order_relaxed) == detail::this_thread()) {
+      return Gate::busy;
+    }
+    const std::uint64_t word = lane.gate.enter();
+    try {
+      if ((word & Gate::parked) != 0) mailbox.list(lane);
+    } catch (...) {
+      lane.gate.leave(word);
+      throw;
+    }
+    return word & ~Gate::parked;
+  }
+
+  detail::Mailbox* mailbox_ = nullptr;
+  detail::Lane* lane_ = nullptr;
+  detail::Family* bounded_family_ = nullptr;  // The lane's copy is on a line that the loop writes.
 };
 
 using Remote = BasicRemote<LaneInbox>;

@@ -1,102 +1,76 @@
-// What a loop and its remotes share. Each Remote has a lane of its own, so producers never contend.
+// What a loop and its remotes share. Each Remote has a lane of its own, and the loop looks only at
+// those that are listed: it parks a lane that stays idle, and the next post lists it again.
+//
+// Lanes, and the mailbox itself, change hands only under the mutex. A count of references would be
+// cheaper, but a program's ThreadSanitizer cannot see the atomics of a compiled library.
 #pragma once
 
 #include <algorithm>
 #include <atomic>
-#include <condition_variable>
 #include <cstdint>
+#include <list>
 #include <memory>
 #include <mutex>
-#include <vector>
 
-#include <tick/detail/core/thread.hpp>
-#include <tick/detail/io/wake_protocol.hpp>
-#include <tick/detail/support.hpp>
-#include <tick/inbox.hpp>
+#include <tick/detail/io/fork.hpp>
+#include <tick/detail/io/lane.hpp>
 
 namespace tick::detail {
 
 class Signal;
 
-class Lane : Pinned {
- public:
-  explicit Lane(std::size_t most_waiting) : capacity(most_waiting) {}
-  virtual ~Lane() = default;
-  virtual void drop_front() = 0;
-  virtual std::size_t spare_bytes() const = 0;
-  virtual void trim() = 0;
-
-  /// Producer, inside the gate.
-  bool is_full(std::uint64_t gate_word) const noexcept {
-    return gate_word / Gate::one_post - released_.load(std::memory_order_relaxed) >= capacity;
-  }
-  /// Producer, outside the gate. Also returns when the loop closes.
-  void wait_for_room(std::uint64_t gate_word);
-  /// Loop: tells waiting producers how far it has come.
-  void release_room(bool closing = false) noexcept;
-
-  alignas(cache_line) Gate gate;
-  const std::size_t capacity;
-
-  // Loop only.
-  alignas(cache_line) std::uint64_t taken = 0;
-  std::uint64_t known_posts = 0;
-
- private:
-  alignas(cache_line) std::atomic<std::uint64_t> released_ = 0;  // Written under the mutex.
-  bool closed_ = false;
-  std::mutex mutex_;
-  std::condition_variable room_;
-};
-
-template <TaskInbox Inbox>
-struct LaneOf final : Lane {
-  using Lane::Lane;
-  void drop_front() override { inbox.drop_front(); }
-  std::size_t spare_bytes() const override { return inbox.spare_bytes(); }
-  void trim() override { inbox.trim(); }
-
-  alignas(cache_line) Inbox inbox;
-};
-
-/// Owned jointly, because the loop may be gone while a producer is still inside post().
+/// It deletes itself once the loop and every remote have let go, because the loop may be gone while
+/// a producer is still inside post().
 class Mailbox : Pinned {
  public:
-  Mailbox(std::shared_ptr<Signal> signal, ThreadId thread)
-      : loop_thread(thread), signal_(std::move(signal)) {}
+  struct LetGo {
+    void operator()(Mailbox* mailbox) const noexcept;
+  };
 
-  // Any thread.
-  void join(std::shared_ptr<Lane> lane);
+  Mailbox(std::shared_ptr<Signal> signal, ThreadId thread);
+
+  // Any thread, for a remote.
+  Lane& copy(const Lane& original);
   void drop(Lane& lane) noexcept;
+  /// For a remote that a fork's child inherited and now uses.
+  void keep_running_for(Lane& lane) noexcept;
+  /// Inside the gate of a parked lane.
+  void list(Lane& lane);
   void wake_loop() noexcept;
+  /// Takes room for one task. Returns false if there is none, or the loop closed during the wait.
+  bool claim_room(Family& family, bool may_wait);
+  void release_room(Family& family, std::uint64_t tasks) noexcept;
 
   // Loop only.
-  bool has_remotes() const noexcept { return !lanes_.empty() || has_joiners_.load(); }
+  template <TaskInbox Inbox>
+  Lane& join(std::size_t capacity) {
+    if (!kind_) kind_ = std::make_unique<InboxKind<Inbox>>();
+    return join(capacity);
+  }
+
+  bool has_remotes() const noexcept {
+    return is_kept_running_ || active_ != nullptr || changes_.is_raised();
+  }
   /// Whether posts that the loop has seen are still waiting. Reads nothing that a producer writes.
   bool has_backlog() const noexcept;
   bool has_news() const noexcept;
+
   /// Passes each lane's share of this turn to `run_task`, a post at a time.
   template <TaskInbox Inbox>
   void deliver(auto run_task) {
-    update_lanes();
+    if (rarely(changes_.is_raised())) update_lanes();
     std::size_t found = 0;
     bool had_backlog = false;
-    for (const auto& shared : lanes_) {
-      auto& lane = static_cast<LaneOf<Inbox>&>(*shared);
-      had_backlog |= lane.taken != lane.known_posts;
-      if (lane.taken == lane.known_posts) found += look_at(lane);
-      if (lane.taken == lane.known_posts) continue;
-      const AtExit release([&] {
-        if (lane.capacity != unbounded) lane.release_room();
-      });
-      const std::uint64_t end = std::min(lane.known_posts, lane.taken + posts_per_turn);
-      while (lane.taken != end) {
-        ++lane.taken;
-        run_task([&] { lane.inbox.run_front(); });
-      }
+    bool may_park = false;
+    for (Lane* lane = active_; lane != nullptr; lane = lane->next_listed) {
+      had_backlog |= lane->has_backlog();
+      if (!lane->has_backlog()) found += lane->look();
+      if (lane->has_backlog()) run_share(*lane, InboxKind<Inbox>::in(*lane->source), run_task);
+      ++lane->idle_turns;
+      may_park |= is_due_to_park(*lane);
     }
     if (found != 0 || !had_backlog) recent_posts_ = found;
-    update_lanes();
+    if (rarely(may_park || changes_.is_raised())) update_lanes();
   }
   /// How many new posts the loop found when it last looked.
   std::size_t recent_posts() const noexcept { return recent_posts_; }
@@ -111,30 +85,67 @@ class Mailbox : Pinned {
  private:
   /// A remote's share of one turn, so that no producer starves timers or the other producers.
   static constexpr std::uint64_t posts_per_turn = 256;
+  /// Looking at this many lanes costs too little to park any.
+  static constexpr std::size_t few_lanes = 4;
+  /// With more, an idle one stays for about this many looks at all of them together.
+  static constexpr std::size_t looks_before_parking = 256;
 
-  /// For a lane with no backlog. Returns how many posts are new.
-  std::size_t look_at(Lane& lane) noexcept {
-    const std::uint64_t word = lane.gate.read();
-    lane.known_posts = word / Gate::one_post;
-    saw_dropped_ |= lane.taken == lane.known_posts && (word & Gate::dropped) != 0;
-    return lane.known_posts - lane.taken;
+  ~Mailbox();
+
+  void run_share(Lane& lane, TaskInbox auto& inbox, auto& run_task) {
+    lane.idle_turns = 0;
+    const AtExit release([&] {
+      if (lane.bounded_family == nullptr) return;
+      release_room(*lane.bounded_family, lane.taken - std::exchange(lane.released, lane.taken));
+    });
+    const std::uint64_t end = std::min(lane.known_posts, lane.taken + posts_per_turn);
+    while (lane.taken != end) {
+      ++lane.taken;
+      run_task([&] { inbox.run_front(); });
+    }
   }
 
-  /// Takes in new lanes, and lets go of those whose remote and tasks are gone.
-  void update_lanes() {
-    if (has_joiners_.load() || saw_dropped_) rebuild_lanes();
+  bool is_due_to_park(const Lane& lane) const noexcept {
+    return !lane.has_backlog() &&
+           (!is_kept_running_ ||
+            (active_count_ > few_lanes && lane.idle_turns * active_count_ > looks_before_parking));
   }
-  void rebuild_lanes();
+
+  Lane& join(std::size_t capacity);
+  /// Takes in the lanes that were listed, and parks those that are due.
+  void update_lanes() noexcept;
+  void recover_from_fork() noexcept;
+
+  // Under the mutex.
+  Lane& take_lane(const std::shared_ptr<Family>& family);
+  void set_keeps_loop_running(Lane& lane, bool keeps) noexcept;
+  void activate_listed() noexcept;
+  void unlist(Lane& lane) noexcept;
+  void discard_inbox(Lane& lane) noexcept;
+  void erase(Lane& lane) noexcept;
+  void delete_if_unused(std::unique_lock<std::mutex> lock) noexcept;
 
   // Loop only.
-  alignas(cache_line) std::vector<std::shared_ptr<Lane>> lanes_;
+  alignas(cache_line) Lane* active_ = nullptr;
+  std::size_t active_count_ = 0;
   std::size_t recent_posts_ = 0;
-  bool saw_dropped_ = false;
+  bool is_kept_running_ = false;  // By `keepers_`, as of the last update.
 
+  // Written under the mutex.
+  Notice changes_;  // To `newly_listed_`, or to whether there are keepers.
+  std::atomic<std::size_t> parked_bytes_ = 0;
+
+  alignas(cache_line) std::mutex mutex_;  // Guards all below. Never wait for a gate under it.
   std::shared_ptr<Signal> signal_;
-  std::mutex mutex_;
-  std::vector<std::shared_ptr<Lane>> joiners_;  // Under the mutex.
-  std::atomic<bool> has_joiners_ = false;
+  std::unique_ptr<AnyInboxKind> kind_;
+  std::shared_ptr<Family> unbounded_family_;
+  std::list<Lane> lanes_;
+  Lane* newly_listed_ = nullptr;
+  Lane** newly_listed_end_ = &newly_listed_;
+  std::size_t keepers_ = 0;
+  bool has_loop_ = true;
+
+  ForkHook fork_hook_{[this] { recover_from_fork(); }, &mutex_};
 };
 
 }  // namespace tick::detail

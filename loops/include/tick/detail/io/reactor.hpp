@@ -40,7 +40,7 @@ class Reactor : Pinned {
   void submit(std::unique_ptr<Work> work);
 
   WatchHandle watch(int fd, Events events, Function<Events> callback);
-  const std::shared_ptr<Mailbox>& open_mailbox();
+  Mailbox& open_mailbox();
   Mailbox* mailbox() const noexcept { return mailbox_.get(); }
   bool uses_io_uring();
 
@@ -52,7 +52,9 @@ class Reactor : Pinned {
   Watches watches;
 
  private:
+  /// Opens it if need be.
   Poller& poller();
+  void open_poller();
   bool has_arrivals() noexcept;
   bool spin_until(Instant limit);
   bool spin_for_posts(Instant now, Instant deadline);
@@ -61,7 +63,7 @@ class Reactor : Pinned {
   bool in_use_ = false;
   std::size_t unfinished_work_ = 0;
   std::size_t finished_work_ = 0;
-  std::shared_ptr<Mailbox> mailbox_;
+  std::unique_ptr<Mailbox, Mailbox::LetGo> mailbox_;
   std::unique_ptr<Poller> poller_;
   std::unique_ptr<Workers> workers_;
   LoopOptions options_;

@@ -2,10 +2,13 @@
 // has gone. It takes its atomics as a parameter, so that a model checker can run this very code.
 //
 //   producer: enter the gate (a full barrier), read the sleeper, push, leave the gate
-//   loop:     write the sleeper, fence, read every gate
+//   loop:     write the sleeper, fence, read every gate that is not parked
 //
 // So either the producer sees that the loop is asleep or closed, or the loop sees the gate busy or
 // moved on. The gate doubles as a lock between threads that share one Remote.
+//
+// A producer that finds its gate parked lists it and raises the notice (a full barrier) before it
+// reads the sleeper. The loop reads the notice along with the gates.
 #pragma once
 
 #include <atomic>
@@ -42,15 +45,20 @@ struct RealAtomics {
   static void yield() { yield_thread(); }
 };
 
-/// One remote's state in one word: how many tasks it has posted, and two flags.
+/// One remote's state in one word: how many tasks it has posted, and two flags. It starts parked.
 template <AtomicsPolicy Atomics>
 class BasicGate {
  public:
   static constexpr std::uint64_t busy = 1;
-  static constexpr std::uint64_t dropped = 2;
+  static constexpr std::uint64_t parked = 2;
   static constexpr std::uint64_t one_post = 4;
 
-  /// Producer. Returns the word to leave with, or to add to first.
+  /// Producer. Gives the word to leave with, or to add to first. Fails if it is busy or parked.
+  bool try_enter(std::uint64_t& word) {
+    word = Atomics::load_acquire(word_) & ~(busy | parked);
+    return Atomics::replace_seq_cst(word_, word, word | busy);
+  }
+  /// The same, whatever it takes. Whoever finds it parked leaves it so, or lists it.
   std::uint64_t enter() {
     for (;; Atomics::yield()) {
       const std::uint64_t word = Atomics::load_acquire(word_) & ~busy;
@@ -61,17 +69,36 @@ class BasicGate {
 
   /// Loop.
   std::uint64_t read() const { return Atomics::load_acquire(word_); }
-  bool has_news(std::uint64_t taken) const { return read() != taken * one_post; }
+  bool has_news(std::uint64_t taken) const { return is_news(read(), taken); }
+  /// Fails if it has news.
+  bool try_park(std::uint64_t taken) {
+    const std::uint64_t word = read();
+    return !is_news(word, taken) && Atomics::replace_seq_cst(word_, word, word | parked);
+  }
 
   /// Loop, after closing: waits for a post that began before.
-  std::uint64_t read_when_quiet() const {
-    for (;; Atomics::yield()) {
-      if (const std::uint64_t word = read(); (word & busy) == 0) return word;
-    }
+  void wait_until_quiet() const {
+    while ((read() & busy) != 0) Atomics::yield();
   }
 
  private:
-  typename Atomics::Word word_{0};
+  static bool is_news(std::uint64_t word, std::uint64_t taken) {
+    return (word & ~parked) != taken * one_post;
+  }
+
+  typename Atomics::Word word_{parked};
+};
+
+/// Tells the loop to look at what a mutex guards. It is raised and lowered under that mutex.
+template <AtomicsPolicy Atomics>
+class BasicNotice {
+ public:
+  void raise() { Atomics::replace_seq_cst(raised_, 0, 1); }
+  void lower() { Atomics::store_release(raised_, 0); }
+  bool is_raised() const { return Atomics::load_acquire(raised_) != 0; }
+
+ private:
+  typename Atomics::Word raised_{0};
 };
 
 /// awake <-> asleep, and finally closed. Only the loop falls asleep or closes; whoever moves it
@@ -86,7 +113,7 @@ class BasicSleeper {
   /// Producer, after leaving a gate in which it observed `asleep`: whether to send the signal.
   bool claim_wake_up() { return Atomics::replace_seq_cst(state_, asleep, awake); }
 
-  /// Loop. It may sleep only if no gate has news after this.
+  /// Loop. It may sleep only if there is no news and no notice after this.
   void fall_asleep() { announce(asleep); }
   void wake_up() { Atomics::store_release(state_, awake); }
   void close() { announce(closed); }
@@ -101,6 +128,7 @@ class BasicSleeper {
 };
 
 using Gate = BasicGate<RealAtomics>;
+using Notice = BasicNotice<RealAtomics>;
 using Sleeper = BasicSleeper<RealAtomics>;
 
 inline constexpr std::size_t cache_line = 64;

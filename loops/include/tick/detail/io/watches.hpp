@@ -1,13 +1,18 @@
 // The watched descriptors, and the batch of events that is being handed to them.
+//
+// A program may close a descriptor that is still watched. epoll then goes on reporting its file for
+// as long as a duplicate or a child process holds that, and can no longer be told to stop. So each
+// event is checked before it is delivered, and such a leftover makes the poller start afresh.
 #pragma once
 
 #include <cstdint>
 #include <memory>
 #include <vector>
 
-#include <tick/events.hpp>
+#include <tick/clock.hpp>
 #include <tick/function.hpp>
 #include <tick/handles.hpp>
+#include <tick/events.hpp>
 #include <tick/resolver.hpp>
 
 namespace tick::detail {
@@ -19,11 +24,15 @@ class Watches : Pinned {
   Watches();
   ~Watches();
 
-  WatchHandle add(Poller& poller, int fd, Events events, Function<Events> callback);
+  /// Opens a closed poller, and gives it the watches.
+  void attach(Poller& poller);
+
+  /// While attached.
+  WatchHandle add(int fd, Events events, Function<Events> callback);
   void modify(WatchHandle handle, Events events);
-  /// Returns whether the handle was live.
+  /// Returns whether the handle was live, and its descriptor still open.
   bool remove(WatchHandle handle) noexcept;
-  /// Also closes the descriptor.
+  /// Also closes the descriptor, unless the program has.
   void close(WatchHandle handle) noexcept;
   bool contains(WatchHandle handle) const noexcept { return find(handle) != nullptr; }
   /// Settles when the descriptor is next ready in that one direction.
@@ -32,10 +41,13 @@ class Watches : Pinned {
   /// Whether a callback or a promise is waiting for any event.
   bool active() const noexcept { return active_ != 0; }
 
-  void note_ready(int fd, Events events) noexcept;
+  /// While attached and with no batch left, these two collect the next. They may close the poller.
+  void poll();
+  void wait(Instant deadline);
   bool has_ready() const noexcept { return next_ready_ != ready_.size(); }
   void deliver_next();
 
+  /// Drops callbacks and promises. The watches stay, so that a destructor can still close() one.
   bool drop_all() noexcept;
 
  private:
@@ -48,13 +60,19 @@ class Watches : Pinned {
   };
 
   Watch* find(WatchHandle handle) const noexcept;
-  void register_events(Watch& watch, Events events);
+  bool is_in_poller(const Watch& watch) const noexcept;
+  /// Returns whether the descriptor is still open.
+  bool register_events(Watch& watch, Events events) noexcept;
+  void mark_closed(Watch& watch) noexcept;
+  void note_batch(const auto& events) noexcept;
   void recount(Watch& watch) noexcept;
   void retire(std::unique_ptr<Watch> watch) noexcept;
 
   std::size_t active_ = 0;
   std::vector<Ready> ready_;
   std::size_t next_ready_ = 0;
+  /// Active watches that are ready without asking: regular files, and descriptors found closed.
+  std::vector<Watch*> unpolled_;
   std::vector<std::unique_ptr<Watch>> by_fd_;
   Watch* running_ = nullptr;
   std::unique_ptr<Watch> removed_while_running_;

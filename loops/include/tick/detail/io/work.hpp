@@ -16,6 +16,9 @@ struct Work : Pinned {
   virtual ~Work() = default;
   virtual void run_on_worker() noexcept = 0;
   virtual void finish_on_loop() noexcept = 0;
+  // These two touch nothing that a worker does.
+  virtual void reject(std::exception_ptr cause) noexcept = 0;
+  virtual void drop_promise() noexcept = 0;
 };
 
 template <std::invocable F>
@@ -41,6 +44,9 @@ struct WorkOf final : Work {
   void finish_on_loop() noexcept override {
     result ? resolver.resolve(std::move(*result)) : resolver.reject(error);
   }
+
+  void reject(std::exception_ptr cause) noexcept override { resolver.reject(std::move(cause)); }
+  void drop_promise() noexcept override { resolver = {}; }
 
   F function;
   Resolver<Result> resolver;
