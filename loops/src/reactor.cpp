@@ -1,7 +1,6 @@
 #include <tick/detail/io/reactor.hpp>
 
-#include <cstdio>
-#include <cstdlib>
+#include <algorithm>
 
 #include "poller.hpp"
 #include "workers.hpp"
@@ -138,12 +137,6 @@ bool Reactor::uses_io_uring() { return poller().uses_io_uring(); }
 void Reactor::bind_to_this_thread() noexcept {
   thread_ = this_thread();
   if (mailbox_) mailbox_->loop_thread.store(thread_, std::memory_order_relaxed);
-}
-
-void Reactor::require_own_thread() const noexcept {
-  if (thread_ == this_thread()) return;
-  std::fputs("tick: a loop was used from the wrong thread; post to it through a Remote\n", stderr);
-  std::abort();
 }
 
 bool Reactor::drop_all() noexcept {

@@ -45,8 +45,6 @@ class Reactor : Pinned {
   bool uses_io_uring();
 
   void bind_to_this_thread() noexcept;
-  /// Aborts, with a message, on any thread but the loop's.
-  void require_own_thread() const noexcept;
   bool drop_all() noexcept;
 
   Watches watches;
