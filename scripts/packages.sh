@@ -25,8 +25,8 @@ clang_version=19
 if grep -qs '^12\.' /etc/debian_version; then clang_version=16; fi
 clangxx=clang++-$clang_version
 ci_packages=(
-  clang-format=clang-format clang-tidy=clang-tidy "clang-$clang_version=$clangxx" file=file
-  dpkg-dev=dpkg-shlibdeps
+  clang-format=clang-format clang-tidy=clang-tidy "clang-$clang_version=$clangxx"
+  "libclang-rt-$clang_version-dev" file=file dpkg-dev=dpkg-shlibdeps
 )
 
 has_command() { command -v "$1" >/dev/null; }
