@@ -292,6 +292,7 @@ TEST_P(Fault, RunFromACallbackIsAClearError) {
   }
 }
 
+#ifndef NDEBUG
 TEST_P(Fault, DebugBuildCatchesTheWrongThread) {
   for (const Way way : {Way::tick, Way::batched, Way::timeout}) {
     EXPECT_DEATH(std::jthread([&] { loop.schedule(way, [] {}); }), "wrong thread") << way;
@@ -302,6 +303,7 @@ TEST_P(Fault, DebugBuildCatchesTheWrongThread) {
   EXPECT_DEATH(std::jthread([&] { pair.promise.then([] {}); }), "wrong thread");
   EXPECT_DEATH(std::jthread([&] { common.resolve(); }), "wrong thread");
 }
+#endif
 
 class EndlessChain : public LoopTest {
  protected:

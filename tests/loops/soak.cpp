@@ -62,7 +62,7 @@ bool soak(std::chrono::duration<double> length) {
   for (const LoopMaker& maker : real_time_loops()) {
     AnyLoop& loop = *loops.emplace_back(maker.make({}));
     loop.common().on_uncaught_exception([](const std::exception_ptr&) {});
-    if (maker.name.ends_with("ring")) grow_timer_storage(loop);
+    if (maker.traits.is_default) grow_timer_storage(loop);
   }
   std::minstd_rand random(1);
   long ran = 0;
