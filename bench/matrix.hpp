@@ -35,26 +35,29 @@ struct Variant {
   using With = Loop<Queue, Clock, Delay, Rest...>;
 };
 
+// clang-format off
 inline constexpr std::tuple loops{
     Choice<Variant<tick::NodeLoop, tick::NodeDelay>>{"node"},
     Choice<Variant<tick::LegacyNodeLoop, tick::LegacyNodeDelay>>{"legacy"},
     Choice<Variant<tick::BrowserLoop, tick::HtmlDelay>>{"browser"},
 };
 
-inline constexpr std::tuple queues {
-  Choice<tick::RingQueue>{"ring"}, Choice<tick::IntrusiveQueue>{"intrusive"},
+inline constexpr std::tuple queues{
+    Choice<tick::RingQueue>{"ring"},
+    Choice<tick::IntrusiveQueue>{"intrusive"},
 #if TICK_HAS_MOODYCAMEL
-      Choice<tick::LockFreeQueue>{"lockfree"},
+    Choice<tick::LockFreeQueue>{"lockfree"},
 #endif
-      Choice<tick::DequeQueue>{"deque"},
+    Choice<tick::DequeQueue>{"deque"},
 };
 
-inline constexpr std::tuple inboxes {
-  Choice<tick::LaneInbox>{"lanes"}, Choice<tick::IntrusiveInbox>{"intrusive"},
+inline constexpr std::tuple inboxes{
+    Choice<tick::LaneInbox>{"lanes"},
+    Choice<tick::IntrusiveInbox>{"intrusive"},
 #if TICK_HAS_MOODYCAMEL
-      Choice<tick::MoodycamelInbox>{"moodycamel"},
+    Choice<tick::MoodycamelInbox>{"moodycamel"},
 #endif
-      Choice<tick::MutexInbox>{"mutex"},
+    Choice<tick::MutexInbox>{"mutex"},
 };
 
 inline constexpr std::tuple jobs{
@@ -67,6 +70,7 @@ inline constexpr std::tuple timer_orders{
     Choice<tick::EagerHeap>{"heap"},
     Choice<tick::TimerWheel>{"wheel"},
 };
+// clang-format on
 
 /// Calls `visit.operator()<Type>(name)` for each choice of a list.
 template <class... Types>
@@ -78,6 +82,14 @@ void for_each(const std::tuple<Choice<Types>...>& list, auto visit) {
 template <class Default, class... Others>
 void for_each_other(const std::tuple<Choice<Default>, Choice<Others>...>& list, auto visit) {
   for_each(std::tuple<Choice<Others>...>(std::get<Choice<Others>>(list)...), visit);
+}
+
+/// Calls `use.operator()<Type>()` for the choice of that name, if there is one.
+template <class... Types>
+void with_named(const std::tuple<Choice<Types>...>& list, std::string_view wanted, auto use) {
+  for_each(list, [&]<class Type>(std::string_view name) {
+    if (name == wanted) use.template operator()<Type>();
+  });
 }
 
 template <class... Types>

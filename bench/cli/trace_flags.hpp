@@ -2,42 +2,56 @@
 
 #include <CLI/CLI.hpp>
 #include <memory>
+#include <set>
+#include <string>
 
 #include "trace/command.hpp"
+#include "trace/scenario.hpp"
 
 namespace tickbench::cli {
 
 inline void add_trace(CLI::App& app, int& exit_status) {
-  auto options = std::make_shared<tickbench::trace::TraceOptions>();
-  CLI::App* trace =
+  using namespace trace;
+  auto options = std::make_shared<TraceOptions>();
+  CLI::App* command =
       app.add_subcommand("trace", "Run a scenario on the virtual clock and print its log lines");
-  trace->add_option("FILE", options->files, "A scenario (docs/scenarios.md); - is standard input")
+  command->add_option("FILE", options->files, "A scenario (docs/scenarios.md); - is standard input")
       ->required();
-  trace->add_option("--loop", options->loop, "The loop (default: node); all compares them")
-      ->check(CLI::IsMember({"node", "node-legacy", "browser", "all"}));
-  trace->add_option("--queue", options->queue, "The loop's queue (default: ring); all with --check")
-      ->check(CLI::IsMember({"ring", "intrusive", "lockfree", "deque", "all"}));
-  auto* explain = trace->add_flag("--explain", options->explain,
-                                  "Put the turn, phase, queue and time beside each line");
-  auto* html = trace->add_option("--html", options->html, "Write a page that steps through the run")
-                   ->type_name("FILE");
+  std::set<std::string> loops{"all"};
+  for (const LoopKind loop : all_loops) loops.emplace(name_of(loop));
+  command->add_option("--loop", options->loop, "The loop (default: node); all compares them")
+      ->check(CLI::IsMember(loops));
+  const auto add_choice = [command](const std::string& flag, std::string& value,
+                                    std::string_view Choices::*part, const std::string& what) {
+    std::set<std::string> names{"all"};
+    for (const Choices& choices : all_choices()) names.emplace(choices.*part);
+    command->add_option(flag, value, what + " (default: " + value + "); all with --check")
+        ->check(CLI::IsMember(names));
+  };
+  add_choice("--queue", options->queue, &Choices::queue, "The loop's queue");
+  add_choice("--jobs", options->jobs, &Choices::jobs, "Where promise jobs wait");
+  add_choice("--timers", options->timers, &Choices::timers, "How the timer lists are ordered");
+  auto* explain = command->add_flag("--explain", options->explain,
+                                    "Put the turn, phase, queue and time beside each line");
+  auto* html =
+      command->add_option("--html", options->html, "Write a page that steps through the run")
+          ->type_name("FILE");
   auto* javascript =
-      trace->add_flag("--js", options->javascript, "Print the program as JavaScript instead")
+      command->add_flag("--js", options->javascript, "Print the program as JavaScript instead")
           ->excludes(explain, html);
-  trace
+  command
       ->add_flag("--check", options->check,
                  "Compare with each recorded \"expect\"; takes several files, and .jsonl")
       ->excludes(explain, html, javascript);
-  trace->footer(
+  command->footer(
       "Examples:\n"
       "  tickbench trace examples/puzzles/two_timers.json --explain\n"
       "  tickbench trace examples/puzzles/two_timers.json --loop all --html run.html\n"
       "  tickbench trace examples/puzzles/two_timers.json --js | node\n"
-      "  tickbench trace --check --queue all tests/ordering/cases/*.json\n"
+      "  tickbench trace --check --queue all --timers all tests/ordering/cases/*.json\n"
       "  echo '{\"main\": [{\"then\": [{\"log\": \"b\"}]}, {\"log\": \"a\"}]}' | tickbench trace "
       "-");
-  trace->callback(
-      [options, &exit_status] { exit_status = tickbench::trace::trace_command(*options); });
+  command->callback([options, &exit_status] { exit_status = trace_command(*options); });
 }
 
 }  // namespace tickbench::cli

@@ -1,10 +1,11 @@
 add_library(tickbench_trace STATIC
-  command.cpp hosts.cpp html_output.cpp interpreter.cpp javascript.cpp json_places.cpp listing.cpp
-  literals.cpp scenario.cpp scenario_reader.cpp session.cpp step_reader.cpp text_output.cpp
-  timeline.cpp value.cpp)
+  choices.cpp command.cpp default_hosts.cpp html_output.cpp interpreter.cpp javascript.cpp
+  json_places.cpp listing.cpp literals.cpp observed_hosts.cpp scenario.cpp scenario_reader.cpp
+  session.cpp step_reader.cpp text_output.cpp timeline.cpp value.cpp)
 target_link_libraries(tickbench_trace PUBLIC tickbench_support PRIVATE tick::loops)
-# Twelve optimised loops would double the build.
-set_source_files_properties(hosts.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-Og>)
+# Optimising a loop for every choice would double the build. The default ones are optimised.
+set_source_files_properties(observed_hosts.cpp PROPERTIES
+                            COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-Og>)
 
 tick_embed(tickbench_trace trace_body page/body.html)
 tick_embed(tickbench_trace trace_style page/page.css)

@@ -21,13 +21,23 @@ void warn(const Source& source, std::string_view message) {
   fmt::print(stderr, "tickbench: {}: {}\n", escape_terminal(source.name), message);
 }
 
-template <std::ranges::range Kinds>
-auto chosen(const Kinds& kinds, std::string_view name) {
-  std::vector<typename Kinds::value_type> matches;
-  for (const auto kind : kinds) {
-    if (name.empty() || name == "all" || name == name_of(kind)) matches.push_back(kind);
-  }
-  return matches;
+bool asks_for(std::string_view option, std::string_view name) {
+  return option.empty() || option == "all" || option == name;
+}
+
+std::vector<LoopKind> chosen_loops(std::string_view option) {
+  std::vector<LoopKind> loops(all_loops.begin(), all_loops.end());
+  std::erase_if(loops, [option](LoopKind loop) { return !asks_for(option, name_of(loop)); });
+  return loops;
+}
+
+std::vector<Choices> chosen_combinations(const TraceOptions& options) {
+  std::vector<Choices> combinations = all_choices();
+  std::erase_if(combinations, [&options](const Choices& choices) {
+    return !asks_for(options.queue, choices.queue) || !asks_for(options.jobs, choices.jobs) ||
+           !asks_for(options.timers, choices.timers);
+  });
+  return combinations;
 }
 
 Scenario read_and_warn(const Source& source) {
@@ -41,7 +51,7 @@ Scenario read_and_warn(const Source& source) {
 // Those of the named loops that have every op of the scenario. There is at least one.
 std::vector<LoopKind> able_loops(const Scenario& scenario, std::string_view name) {
   const auto lacks_something = [&](LoopKind loop) { return find_lack(scenario, loop).has_value(); };
-  std::vector<LoopKind> loops = chosen(all_loops, name);
+  std::vector<LoopKind> loops = chosen_loops(name);
   const auto first_lack = find_lack(scenario, loops.front());
   std::erase_if(loops, lacks_something);
   if (!loops.empty()) return loops;
@@ -58,10 +68,13 @@ void show(const Source& source, const TraceOptions& options) try {
     return print(to_javascript(scenario, able_loops(scenario, options.loop).front()));
   }
   const bool compare = options.loop == "all";
-  const QueueKind queue = chosen(all_queues, options.queue).front();
+  const Choices choices = chosen_combinations(options).front();
+  const Detail detail = options.html      ? Detail::timeline
+                        : options.explain ? Detail::moments
+                                          : Detail::lines;
   std::vector<Trace> traces;
   for (const LoopKind loop : able_loops(scenario, options.loop.empty() ? "node" : options.loop)) {
-    traces.push_back(run_scenario(scenario, {loop, queue, options.html.has_value()}));
+    traces.push_back(run_scenario(scenario, {loop, detail, choices}));
   }
   for (const LoopKind loop : all_loops) {
     if (const auto lack = compare ? find_lack(scenario, loop) : std::nullopt) {
@@ -88,15 +101,17 @@ void check(const Source& source, const TraceOptions& options, Tally& tally) try 
   const Scenario scenario = read_and_warn(source);
   const auto expectations = read_expectations(source);
   if (expectations.empty()) warn(source, "has no \"expect\" to check");
-  for (const LoopKind loop : chosen(all_loops, options.loop)) {
+  for (const LoopKind loop : chosen_loops(options.loop)) {
     if (!expectations.contains(loop)) continue;
     bool failed = false;
-    for (const QueueKind queue : chosen(all_queues, options.queue)) {
-      const std::string mismatch = mismatch_text(run_scenario(scenario, {loop, queue}),
-                                                 expectations.at(loop), text_style_for(""));
+    for (const Choices& choices : chosen_combinations(options)) {
+      const std::string mismatch =
+          mismatch_text(run_scenario(scenario, {loop, Detail::lines, choices}),
+                        expectations.at(loop), text_style_for(""));
       if (mismatch.empty()) continue;
-      print(fmt::format("{}: {} loop, {} queue: {}\n", escape_terminal(source.name), name_of(loop),
-                        name_of(queue), mismatch));
+      print(fmt::format("{}: {} loop, {} queue, {} jobs, {} timers: {}\n",
+                        escape_terminal(source.name), name_of(loop), choices.queue, choices.jobs,
+                        choices.timers, mismatch));
       failed = true;
     }
     ++tally.expectations;
@@ -114,7 +129,7 @@ int check_all(const TraceOptions& options) {
   if (tally.expectations == 0) {
     throw std::runtime_error(fmt::format(
         "nothing to check: no \"expect\" for {}",
-        chosen(all_loops, options.loop).size() > 1 ? "any loop" : "the " + options.loop + " loop"));
+        chosen_loops(options.loop).size() > 1 ? "any loop" : "the " + options.loop + " loop"));
   }
   print(fmt::format("{} of {} expectations met\n", tally.expectations - tally.failed,
                     tally.expectations));
@@ -125,7 +140,9 @@ int check_all(const TraceOptions& options) {
 
 int trace_command(const TraceOptions& options) {
   if (options.check) return check_all(options);
-  if (options.queue == "all") throw std::runtime_error("--queue all goes only with --check");
+  if (chosen_combinations(options).size() > 1) {
+    throw std::runtime_error("--queue, --jobs and --timers take \"all\" only with --check");
+  }
   if (options.javascript && options.loop == "all") {
     throw std::runtime_error("--js writes a program for one loop, not for all");
   }

@@ -5,13 +5,18 @@
 #include <string>
 #include <vector>
 
+#include "trace/choices.hpp"
+
 namespace tickbench::trace {
 
 struct TraceOptions {
   std::vector<std::string> files;
   /// A name, "all", or empty for the mode's default.
   std::string loop;
-  std::string queue = "ring";
+  /// Each a name, or "all".
+  std::string queue{all_choices().front().queue};
+  std::string jobs{all_choices().front().jobs};
+  std::string timers{all_choices().front().timers};
   bool explain = false;
   bool javascript = false;
   bool check = false;

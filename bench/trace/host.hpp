@@ -11,6 +11,7 @@
 #include <tick/promise_factory.hpp>
 #include <variant>
 
+#include "trace/choices.hpp"
 #include "trace/scenario.hpp"
 #include "trace/value.hpp"
 
@@ -65,6 +66,10 @@ class Host {
   virtual Promise call_async(AsyncBody body) = 0;
 };
 
-std::unique_ptr<Host> make_host(LoopKind loop, QueueKind queue, LoopListener& listener);
+/// The loop as users get it, but for its clock. It tells of errors, and not of turns, phases or
+/// jobs.
+std::unique_ptr<Host> make_default_host(LoopKind loop, LoopListener& listener);
+std::unique_ptr<Host> make_observed_host(LoopKind loop, const Choices& choices,
+                                         LoopListener& listener);
 
 }  // namespace tickbench::trace

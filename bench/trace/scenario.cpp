@@ -63,10 +63,6 @@ std::string_view name_of(LoopKind loop) {
   return std::array{"node", "node-legacy", "browser"}.at(static_cast<std::size_t>(loop));
 }
 
-std::string_view name_of(QueueKind queue) {
-  return std::array{"ring", "intrusive", "lockfree", "deque"}.at(static_cast<std::size_t>(queue));
-}
-
 std::string_view name_of(Op op) { return op_names.at(static_cast<std::size_t>(op)); }
 
 std::optional<Op> op_named(std::string_view name) {

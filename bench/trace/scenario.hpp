@@ -13,11 +13,7 @@
 namespace tickbench::trace {
 
 enum class LoopKind { node, legacy, browser };
-enum class QueueKind { ring, intrusive, lockfree, deque };
-
 inline constexpr std::array all_loops{LoopKind::node, LoopKind::legacy, LoopKind::browser};
-inline constexpr std::array all_queues{QueueKind::ring, QueueKind::intrusive, QueueKind::lockfree,
-                                       QueueKind::deque};
 
 // clang-format off
 enum class Op {
@@ -32,7 +28,6 @@ enum class Op {
 
 /// As spelled in files and on the command line.
 std::string_view name_of(LoopKind loop);
-std::string_view name_of(QueueKind queue);
 std::string_view name_of(Op op);
 std::optional<Op> op_named(std::string_view name);
 

@@ -3,13 +3,25 @@
 #include <utility>
 
 namespace tickbench::trace {
+namespace {
+
+std::unique_ptr<Host> host_for(const RunOptions& options, LoopListener& listener) {
+  if (options.detail == Detail::lines && options.choices == all_choices().front()) {
+    return make_default_host(options.loop, listener);
+  }
+  return make_observed_host(options.loop, options.choices, listener);
+}
+
+}  // namespace
 
 Session::Session(const Scenario& scenario, const RunOptions& options)
     : budget(options.max_steps),
       scenario_(scenario),
       trace_{options.loop},
-      host_(make_host(options.loop, options.queue, *this)) {
-  if (options.timeline) timeline_ = std::make_unique<Timeline>(*host_, trace_, moment_);
+      host_(host_for(options, *this)) {
+  if (options.detail == Detail::timeline) {
+    timeline_ = std::make_unique<Timeline>(*host_, trace_, moment_);
+  }
 }
 
 Trace Session::finish(const Callback& main) {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "trace/choices.hpp"
 #include "trace/limits.hpp"
 #include "trace/scenario.hpp"
 
@@ -52,15 +53,18 @@ struct Frame {
 struct Trace {
   LoopKind loop = LoopKind::node;
   std::vector<Line> lines{};
-  /// Both are empty unless RunOptions::timeline is set.
+  /// Both are empty without Detail::timeline.
   std::vector<LogEntry> entries{};
   std::vector<Frame> frames{};
 };
 
+/// How much a run notes. Each includes those before it.
+enum class Detail { lines, moments, timeline };
+
 struct RunOptions {
   LoopKind loop = LoopKind::node;
-  QueueKind queue = QueueKind::ring;
-  bool timeline = false;
+  Detail detail = Detail::lines;
+  Choices choices = all_choices().front();
   std::size_t max_steps = limits::steps;
 };
 

@@ -34,6 +34,6 @@ function(tickbench_add_executable name)
 endfunction()
 
 tickbench_add_executable(tick
-  tick/bare_queues.cpp tick/default_loop.cpp tick/inboxes.cpp tick/main.cpp tick/options.cpp
-  tick/other_loops.cpp tick/queues_in_loops.cpp)
+  tick/bare_queues.cpp tick/default_loop.cpp tick/inboxes.cpp tick/job_policies.cpp tick/main.cpp
+  tick/options.cpp tick/other_loops.cpp tick/queues_in_loops.cpp tick/timer_orders.cpp)
 target_link_libraries(tickbench-tick PRIVATE tick::loops)

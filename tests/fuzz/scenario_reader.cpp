@@ -1,5 +1,5 @@
 // Feeds bytes to the scenario reader, and whatever it accepts to the translator and every loop.
-// Beyond crashes, it looks for a queue that changes the order and for a timeline that changes it.
+// Beyond crashes, it looks for a choice that changes the order and for a timeline that changes it.
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
@@ -18,19 +18,21 @@ using namespace tickbench::trace;
 // Far below the page's own limit, and small enough for hundreds of inputs a second.
 constexpr std::size_t max_steps = 1'000;
 
-void exercise(const Source& source, const Scenario& scenario, LoopKind loop, QueueKind queue) {
+void exercise(const Source& source, const Scenario& scenario, LoopKind loop,
+              const Choices& choices) {
   to_javascript(scenario, loop);
   const auto outcome = [&](const RunOptions& options) -> std::string {
     try {
       const std::array traces{run_scenario(scenario, options)};
-      if (options.timeline) html_page(scenario, traces);
-      return plain_text(traces[0]) + side_by_side(traces, true);
+      if (options.detail == Detail::timeline) html_page(scenario, traces);
+      side_by_side(traces, true);
+      return plain_text(traces[0]);
     } catch (const ScenarioError& error) {
       return locate(source, error).what();
     }
   };
-  if (outcome({loop, QueueKind::ring, true, max_steps}) !=
-      outcome({loop, queue, false, max_steps})) {
+  if (outcome({.loop = loop, .max_steps = max_steps}) !=
+      outcome({loop, Detail::timeline, choices, max_steps})) {
     std::abort();
   }
 }
@@ -48,7 +50,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (scenario.main.empty()) return 0;
   }
   for (const LoopKind loop : all_loops) {
-    exercise(source, scenario, loop, all_queues.at(size % all_queues.size()));
+    exercise(source, scenario, loop, all_choices().at(size % all_choices().size()));
   }
   return 0;
 }

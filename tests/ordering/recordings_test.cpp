@@ -1,8 +1,8 @@
-// Every order recorded from a real runtime, on every queue. Needs no Node and no browser.
+// Every order recorded from a real runtime, on every choice. Needs no Node and no browser.
 #include <gtest/gtest.h>
 
 #include <filesystem>
-#include <tuple>
+#include <vector>
 
 #include "trace/scenario_reader.hpp"
 #include "trace/text_output.hpp"
@@ -10,50 +10,66 @@
 namespace tickbench::trace {
 namespace {
 
-class Recordings : public testing::TestWithParam<std::tuple<LoopKind, QueueKind>> {
- protected:
-  // Returns how many of the file's scenarios have a recording for this loop.
-  static std::size_t check(const std::filesystem::path& file) {
-    const auto [loop, queue] = GetParam();
-    std::size_t checked = 0;
-    for (const Source& source : read_sources(file)) {
-      const auto expectations = read_expectations(source);
-      if (!expectations.contains(loop)) continue;
-      const Scenario scenario = read_scenario(source);
-      const std::string mismatch =
-          mismatch_text(run_scenario(scenario, {loop, queue}), expectations.at(loop));
-      EXPECT_TRUE(mismatch.empty()) << source.name << ": " << scenario.title << '\n' << mismatch;
-      ++checked;
-    }
-    return checked;
-  }
-
-  const std::filesystem::path folder_ = TICK_ORDERING_DIR;
+struct Count {
+  LoopKind loop;
+  std::size_t cases;
+  std::size_t random_programs;
 };
 
-TEST_P(Recordings, CasesMatch) {
-  std::size_t checked = 0;
-  for (const auto& file : std::filesystem::directory_iterator(folder_ / "cases")) {
-    checked += check(file);
+class Recordings : public testing::TestWithParam<Count> {
+ protected:
+  // Runs each of the file's recordings for this loop in each way, and returns how many there were.
+  static std::size_t replay(const std::filesystem::path& file,
+                            const std::vector<RunOptions>& ways) {
+    std::size_t recordings = 0;
+    for (const Source& source : read_sources(file)) {
+      const auto expectations = read_expectations(source);
+      const auto expected = expectations.find(GetParam().loop);
+      if (expected == expectations.end()) continue;
+      const Scenario scenario = read_scenario(source);
+      for (const RunOptions& way : ways) {
+        const std::string mismatch = mismatch_text(run_scenario(scenario, way), expected->second);
+        EXPECT_TRUE(mismatch.empty())
+            << source.name << " on " << way.choices.queue << ", " << way.choices.jobs << ", "
+            << way.choices.timers << ": " << scenario.title << '\n'
+            << mismatch;
+      }
+      ++recordings;
+    }
+    return recordings;
   }
-  EXPECT_GE(checked, 30U);
+
+  static void replay_all(const std::vector<RunOptions>& ways) {
+    const std::filesystem::path folder = TICK_ORDERING_DIR;
+    std::size_t cases = 0;
+    for (const auto& file : std::filesystem::directory_iterator(folder / "cases")) {
+      cases += replay(file, ways);
+    }
+    EXPECT_EQ(cases, GetParam().cases);
+    EXPECT_EQ(replay(folder / "random.jsonl", ways) + replay(folder / "random-browser.jsonl", ways),
+              GetParam().random_programs);
+  }
+};
+
+TEST_P(Recordings, MatchOnTheDefaultTypesWithNoObserver) { replay_all({{GetParam().loop}}); }
+
+TEST_P(Recordings, MatchOnEveryCombinationOfChoices) {
+  std::vector<RunOptions> ways;
+  for (const Choices& choices : all_choices()) {
+    ways.push_back({GetParam().loop, Detail::moments, choices});
+  }
+  ASSERT_GT(ways.size(), 1U);
+  replay_all(ways);
 }
 
-TEST_P(Recordings, RandomProgramsMatch) {
-  const bool browser = std::get<LoopKind>(GetParam()) == LoopKind::browser;
-  EXPECT_EQ(check(folder_ / (browser ? "random-browser.jsonl" : "random.jsonl")),
-            browser ? 70U : 300U);
-}
-
-std::string test_name(const testing::TestParamInfo<Recordings::ParamType>& info) {
-  const auto [loop, queue] = info.param;
-  return std::string(loop == LoopKind::legacy ? "legacy" : name_of(loop)) + '_' +
-         std::string(name_of(queue));
+std::string test_name(const testing::TestParamInfo<Count>& info) {
+  return std::string(info.param.loop == LoopKind::legacy ? "legacy" : name_of(info.param.loop));
 }
 
 INSTANTIATE_TEST_SUITE_P(Ordering, Recordings,
-                         testing::Combine(testing::ValuesIn(all_loops),
-                                          testing::ValuesIn(all_queues)),
+                         testing::Values(Count{LoopKind::node, 76, 300},
+                                         Count{LoopKind::legacy, 70, 300},
+                                         Count{LoopKind::browser, 33, 70}),
                          test_name);
 
 }  // namespace

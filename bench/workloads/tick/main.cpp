@@ -6,6 +6,8 @@ int main(int argc, char** argv) {
   add_default_loop();
   add_other_loops();
   add_queues_in_loops();
+  add_job_policies();
+  add_timer_orders();
   add_inboxes();
   add_options();
   add_bare_queues();

@@ -5,7 +5,13 @@
 #include <string>
 #include <string_view>
 
+#include <tick/node_loop.hpp>
+
 namespace tickbench {
+
+template <tick::TaskQueue Queue, tick::LoopPolicies Policies>
+using NodeLoopWith = tick::NodeLoop<Queue, tick::SteadyClock, tick::NodeDelay, tick::LaneInbox,
+                                    tick::NoObserver, Policies>;
 
 /// Such as `tick.node.ring`.
 inline std::string subject_name(std::string_view family, std::string_view choice) {
@@ -16,6 +22,8 @@ void add_default_loop();
 void add_other_loops();
 void add_queues_in_loops();
 void add_bare_queues();
+void add_job_policies();
+void add_timer_orders();
 void add_inboxes();
 void add_options();
 

@@ -75,7 +75,7 @@ TEST(Run, ALimitBlamesTheSameStepWithAndWithoutATimeline) {
   for (std::size_t limit = 20; limit < 24; ++limit) {
     EXPECT_STOPS(outcome(steps, {.max_steps = limit}), "stopped at the limit");
     EXPECT_EQ(outcome(steps, {.max_steps = limit}),
-              outcome(steps, {.timeline = true, .max_steps = limit}));
+              outcome(steps, {.detail = Detail::timeline, .max_steps = limit}));
   }
 }
 
@@ -95,7 +95,7 @@ TEST(Run, TimeOutputAndValuesHaveLimits) {
                           {"repeat": 20000, "do": [{"all": ["$p"], "name": "p"}]},
                           {"then": [{"log": "{v}"}], "on": "$p"})"),
                "lists inside each other");
-  EXPECT_STOPS(outcome(R"({"repeat": 20000, "do": [{"busy": 0}]})", {.timeline = true}),
+  EXPECT_STOPS(outcome(R"({"repeat": 20000, "do": [{"busy": 0}]})", {.detail = Detail::timeline}),
                "steps on one page");
 }
 
@@ -105,7 +105,7 @@ TEST(Explain, GivesTheTurnPhaseQueueAndTimeOfEachLine) {
       {"io": [{"log": "io"}, {"nextTick": [{"log": "tick"}]}]},
       {"setImmediate": [{"throw": "boom"}]}, {"close": [{"log": "closed"}]},
       {"then": [], "on": {"rejected": "lost"}}, {"log": "main"})");
-  EXPECT_EQ(explained_text(run_scenario(scenario, {})),
+  EXPECT_EQ(explained_text(run_scenario(scenario, {.detail = Detail::moments})),
             "turn  phase    queue            ms  line\n"
             "   0  main     script            0  main\n"
             "   0  main     rejections        0  unhandled lost\n"
@@ -115,6 +115,18 @@ TEST(Explain, GivesTheTurnPhaseQueueAndTimeOfEachLine) {
             "   1  close    close             0  closed\n"
             "   2  timers   timers            5  timer\n"
             "   2  timers   microtasks        5  job\n");
+}
+
+TEST(Explain, GivesEachBrowserTaskATurnOfItsOwn) {
+  for (const std::string op : {"postMessage", "setTimeout"}) {
+    const Scenario scenario = scenario_of(R"({"repeat": 100, "do": [{")" + op +
+                                          R"(": [{"log": "task"}, {"then": [{"log": "job"}]}]}]})");
+    const Trace trace = run_scenario(scenario, {LoopKind::browser, Detail::moments});
+    ASSERT_EQ(trace.lines.size(), 200U);
+    for (std::size_t line = 0; line < 200; ++line) {
+      ASSERT_EQ(trace.lines[line].moment.turn, 1 + line / 2) << op;
+    }
+  }
 }
 
 TEST(SideBySide, MarksOnlyTheFirstDifference) {
@@ -159,23 +171,25 @@ TEST(Timeline, ShowsPromiseJobsAmongOtherMicrotasksInOrder) {
   const Scenario scenario = scenario_of(R"(
       {"catch": []}, {"then": [{"log": "3"}], "on": "^"}, {"queueMicrotask": [{"log": "2"}]},
       {"async": [{"await": null}]}, {"log": "1"})");
-  const Trace trace = run_scenario(scenario, {.timeline = true});
-  EXPECT_EQ(waiting(trace, 1, "microtasks"), "catch queueMicrotask async");
-  EXPECT_EQ(waiting(trace, 2, "microtasks"), "async then");
-  EXPECT_EQ(waiting(trace, 3, "microtasks"), "");
+  for (const Choices& choices : all_choices()) {
+    const Trace trace = run_scenario(scenario, {.detail = Detail::timeline, .choices = choices});
+    EXPECT_EQ(waiting(trace, 1, "microtasks"), "catch queueMicrotask async");
+    EXPECT_EQ(waiting(trace, 2, "microtasks"), "async then");
+    EXPECT_EQ(waiting(trace, 3, "microtasks"), "");
+  }
 }
 
 TEST(Timeline, FollowsWhatTheLoopDoesWithATimer) {
   const Scenario scenario = scenario_of(R"(
       {"setInterval": [{"throw": "1"}], "ms": 2, "times": 9, "name": "every"},
       {"setTimeout": [{"log": "2"}, {"clear": "every"}, {"log": "3"}], "ms": 3})");
-  const Trace current = run_scenario(scenario, {.timeline = true});
+  const Trace current = run_scenario(scenario, {.detail = Detail::timeline});
   EXPECT_EQ(waiting(current, 2, "timers"), "setInterval");
   EXPECT_EQ(waiting(current, 3, "timers"), "");
   // On Node 10 the throw has ended the interval.
-  EXPECT_EQ(
-      waiting(run_scenario(scenario, {.loop = LoopKind::legacy, .timeline = true}), 2, "timers"),
-      "");
+  EXPECT_EQ(waiting(run_scenario(scenario, {.loop = LoopKind::legacy, .detail = Detail::timeline}),
+                    2, "timers"),
+            "");
 }
 
 }  // namespace

@@ -1,23 +1,15 @@
-// The Host of every loop on every queue.
-#include <tick/browser_loop.hpp>
-#include <tick/deque_queue.hpp>
-#include <tick/intrusive_queue.hpp>
-#include <tick/legacy_node_loop.hpp>
-#include <tick/lock_free_queue.hpp>
-#include <tick/node_loop.hpp>
+// A Host made of a real loop.
+#pragma once
 
+#include <concepts>
+#include <cstddef>
+#include <memory>
+#include <utility>
+
+#include "matrix.hpp"
 #include "trace/host.hpp"
 
 namespace tickbench::trace {
-namespace {
-
-struct Relay {
-  void on_turn() const { listener->on_turn(); }
-  void on_phase(tick::Phase phase) const { listener->on_phase(phase); }
-  void on_job(tick::PromiseId job) const { listener->on_job(job); }
-
-  LoopListener* listener = nullptr;
-};
 
 template <class L>
 concept AnyLoop = std::derived_from<L, tick::PromiseFactory>;
@@ -51,7 +43,7 @@ template <AnyLoop Loop>
 class LoopHost final : public Host {
  public:
   explicit LoopHost(LoopListener& listener) {
-    loop_.observer().listener = &listener;
+    if constexpr (requires { loop_.observer().listener; }) loop_.observer().listener = &listener;
     loop_.on_uncaught_exception([&](std::exception_ptr e) { listener.on_uncaught(std::move(e)); });
     loop_.on_unhandled_rejection(
         [&](std::exception_ptr e) { listener.on_unhandled(std::move(e)); });
@@ -128,30 +120,17 @@ class LoopHost final : public Host {
   Loop loop_;
 };
 
-template <tick::TaskQueue Queue>
+/// `Rest` are the loop's inbox, observer and policies.
+template <tick::TaskQueue Queue, class... Rest>
 std::unique_ptr<Host> host_on(LoopKind loop, LoopListener& listener) {
-  using tick::LaneInbox, tick::VirtualClock;
-  using Node = tick::NodeLoop<Queue, VirtualClock, tick::NodeDelay, LaneInbox, Relay>;
-  using Legacy = tick::LegacyNodeLoop<Queue, VirtualClock, tick::LegacyNodeDelay, LaneInbox, Relay>;
-  using Browser = tick::BrowserLoop<Queue, VirtualClock, tick::HtmlDelay, LaneInbox, Relay>;
-  if (loop == LoopKind::node) return std::make_unique<LoopHost<Node>>(listener);
-  if (loop == LoopKind::legacy) return std::make_unique<LoopHost<Legacy>>(listener);
-  return std::make_unique<LoopHost<Browser>>(listener);
-}
-
-}  // namespace
-
-std::unique_ptr<Host> make_host(LoopKind loop, QueueKind queue, LoopListener& listener) {
-  switch (queue) {
-    case QueueKind::ring:
-      return host_on<tick::RingQueue>(loop, listener);
-    case QueueKind::intrusive:
-      return host_on<tick::IntrusiveQueue>(loop, listener);
-    case QueueKind::lockfree:
-      return host_on<tick::LockFreeQueue>(loop, listener);
-    default:
-      return host_on<tick::DequeQueue>(loop, listener);
-  }
+  static_assert(all_loops.size() == matrix::names(matrix::loops).size(), "in the same order, too");
+  std::unique_ptr<Host> host;
+  std::size_t position = 0;
+  matrix::for_each(matrix::loops, [&]<class Variant>(std::string_view /*name*/) {
+    using Loop = typename Variant::template With<Queue, tick::VirtualClock, Rest...>;
+    if (all_loops.at(position++) == loop) host = std::make_unique<LoopHost<Loop>>(listener);
+  });
+  return host;
 }
 
 }  // namespace tickbench::trace
