@@ -31,7 +31,7 @@ function(tick_test_refusals source)
     endif()
     string(REGEX REPLACE "[^A-Za-z0-9 ]" "." words "${CMAKE_MATCH_3}")
     add_test(NAME refusals.${stem}.${macro} COMMAND_EXPAND_LISTS
-             COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -D${macro} ${source}
+             COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -S -o /dev/null -D${macro} ${source}
                      "-I$<JOIN:$<TARGET_PROPERTY:${stem},INCLUDE_DIRECTORIES>,;-I>")
     set_tests_properties(refusals.${stem}.${macro} PROPERTIES ENVIRONMENT LC_ALL=C
                          PASS_REGULAR_EXPRESSION "error: .*${words}")
