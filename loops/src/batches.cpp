@@ -22,6 +22,12 @@ void BatchLedger::set_mark(Mark& mark, Mark value) noexcept {
   unreferenced_ -= static_cast<std::size_t>(std::exchange(mark, value) == unreferenced);
 }
 
+BatchLedger::Mark BatchLedger::mark_of(std::uint64_t id) noexcept {
+  if (const Overflow* entry = find_overflow(id)) return entry->mark;
+  if (id - front_ >= queued()) return cleared;
+  return id - marks_start_ < marks_.size() ? marks_[id - marks_start_] : none;
+}
+
 BatchLedger::Mark* BatchLedger::find_mark(std::uint64_t id) {
   if (id - front_ >= queued()) return nullptr;
   if (id - marks_start_ >= marks_.size()) {

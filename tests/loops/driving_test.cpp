@@ -105,5 +105,71 @@ TEST_P(Driving, EachTaskOfAChainHasATurn) {
   EXPECT_EQ(loop.stats().turns, 100U);
 }
 
+TEST_P(Driving, NextDeadlineLetsAnotherLoopDoTheWaiting) {
+  EXPECT_EQ(loop.next_deadline(), std::nullopt);
+  for (const Way way : all_ways) loop.schedule(way, census.closure());
+  loop.clear(loop.set_timeout(note("cleared"), 3ms));
+  loop.set_timeout([&] { note_time("slow")(), loop.spend(4ms); }, 20ms);
+  loop.set_timeout(note_time("timer"), 30ms);
+  int turns = 0;
+  for (; const auto due = loop.next_deadline(); ++turns) {
+    ASSERT_LT(turns, 20);
+    loop.spend(*due - loop.now());
+    loop.run_for(0ms);
+  }
+  EXPECT_EQ(census.runs(), 7);
+  EXPECT_EQ(notes(), "slow@20 timer@30");
+  EXPECT_FALSE(loop.alive());
+}
+
+TEST_P(Driving, NextDeadlineIsNowWhileAJobOrAnInterruptedPhaseWaits) {
+  loop.set_timeout([] {}, 1h);
+  EXPECT_TRUE(loop.alive());
+  EXPECT_EQ(loop.next_deadline(), 1h);
+  common.resolve().then([&] { loop.schedule(Way::task, [] { throw Boom(); }); });
+  EXPECT_EQ(loop.next_deadline(), 0ms);
+  EXPECT_THROW(loop.run_for(0ms), Boom);
+  EXPECT_EQ(loop.next_deadline(), 0ms);
+}
+
+TEST_P(Driving, LoadIsMeasuredOnlyWhenAskedFor) {
+  EXPECT_FALSE(loop.stats().load);
+  loop.measure_load(true);
+  loop.spend(1s);  // Outside any run.
+  loop.schedule(Way::task, [&] {
+    loop.spend(20ms);
+    loop.set_timeout([] {}, 80ms);
+  });
+  loop.run();
+  const Load load = loop.stats().load.value();
+  EXPECT_EQ(load.busy, 20ms);
+  EXPECT_EQ(load.idle, 80ms);
+  EXPECT_DOUBLE_EQ(load.utilisation(), 0.2);
+  EXPECT_EQ(load.delay.count(), 100U);
+  EXPECT_EQ(load.delay.percentile(80), 0ms);
+  EXPECT_GE(load.delay.percentile(90), 10ms);
+  EXPECT_LE(load.delay.percentile(90), 10ms * 9 / 8);
+  EXPECT_EQ(load.delay.percentile(100), 20ms);
+  loop.measure_load(false);
+  EXPECT_FALSE(loop.stats().load);
+}
+
+TEST_P(Driving, AfterMicrotasksComesLastInItsCheckpointAndSurvivesAThrow) {
+  loop.schedule(Way::task, [&] {
+    loop.after_microtasks([&] { write("end"), loop.schedule(Way::microtask, note("more")); });
+    loop.schedule(Way::microtask, [&] { loop.schedule(Way::tick, note("tick")); });
+  });
+  loop.schedule(Way::timeout, note("timer"));
+  EXPECT_EQ(run(), "tick end more timer");
+
+  loop.after_microtasks([] { throw Boom(); });
+  loop.after_microtasks(note("second"));
+  EXPECT_THROW(loop.run(), Boom);
+  EXPECT_EQ(run(), "second");
+  loop.after_microtasks(census.closure());
+  owner.reset();
+  EXPECT_EQ(census.alive(), 0);
+}
+
 }  // namespace
 }  // namespace tick::testing

@@ -126,7 +126,8 @@ TEST_P(Memory, FailureAtEachAllocationInTurnLosesNothingAccepted) {
       }
       struck = shortage.has_struck();
     }
-    ASSERT_EQ(ledger.refused > 0, struck) << "allocation " << allowed;
+    const bool did_without = traits().queues_jobs && struck;
+    ASSERT_TRUE((ledger.refused > 0) == struck || did_without) << "allocation " << allowed;
     if (fresh) {
       ledger.call_everything(*fresh, sockets.near);
       fresh->run();

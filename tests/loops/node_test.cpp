@@ -228,5 +228,29 @@ TYPED_TEST(Node, TakesNodesThatTheCallerOwns) {
   EXPECT_FALSE(immediate.queued());
 }
 
+TYPED_TEST(Node, SaysWhatIsReferencedAndWhichImmediatesWait) {
+  auto& own = this->loop;
+  const TimerHandle timer = own.set_timeout([] {});
+  ImmediateHandle first;
+  first = own.set_immediate([&] { EXPECT_FALSE(own.pending(first)); });
+  const ImmediateHandle weak = own.set_immediate([] {}), cleared = own.set_immediate([] {});
+  EXPECT_TRUE(own.has_ref(timer) && own.has_ref(weak) && own.pending(cleared));
+  own.unref(timer), own.unref(weak), own.clear(cleared);
+  EXPECT_FALSE(own.has_ref(timer) || own.has_ref(weak) || own.pending(cleared));
+  EXPECT_TRUE(own.pending(weak) && own.has_ref(first));
+  own.run();
+  EXPECT_FALSE(own.pending(weak) || own.pending(ImmediateHandle{}));
+}
+
+TYPED_TEST(Node, ReviveDoesWhatRefreshDoesToARetainedTimer) {
+  auto& own = this->loop;
+  const TimerHandle spent = own.set_timeout([] {}, 10ms);
+  own.run();
+  own.revive(spent, this->note_time("again"), false);
+  own.unref(own.revive(spent, this->note("unreferenced"), false));
+  own.revive(spent, this->note("once_unreferenced"), true);
+  EXPECT_EQ(this->run(), this->is_legacy ? "again@20" : "again@20 unreferenced once_unreferenced");
+}
+
 }  // namespace
 }  // namespace tick::testing

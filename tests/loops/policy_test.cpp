@@ -161,5 +161,34 @@ TEST(Observer, IsToldOfEachTurnPhaseAndJobBeforeItRuns) {
   EXPECT_EQ(recorder.notes(), "job then timers turn poll check immediate close timers");
 }
 
+struct CallbackRecorder : NoObserver, Notes {
+  void before_callback(CallbackKind kind) { kinds.push_back(kind), write("("); }
+  void after_callback() { write(")"); }
+  std::vector<CallbackKind> kinds;
+};
+
+TEST(Observer, MayAskToBeToldAroundEachCallback) {
+  using enum CallbackKind;
+  NodeLoop<RingQueue, VirtualClock, NodeDelay, LaneInbox, CallbackRecorder> loop;
+  CallbackRecorder& recorder = loop.observer();
+  loop.on_uncaught_exception(recorder.note_error());
+  loop.next_tick(recorder.note("tick"));
+  loop.queue_microtask([] { throw Boom(); });
+  loop.resolve().then(recorder.note("job"));
+  loop.remote().post([] {});
+  loop.set_timeout([] {});
+  loop.queue_close([] {});
+  loop.run();
+  EXPECT_EQ(recorder.notes(), "( tick ) ( ) boom ( job ) ( ) ( ) ( )");
+  EXPECT_EQ(recorder.kinds, (std::vector{tick, microtask, job, outside, close, timer}));
+
+  BrowserLoop<RingQueue, VirtualClock, HtmlDelay, LaneInbox, CallbackRecorder> browser;
+  browser.request_animation_frame([](Instant) {});
+  browser.request_idle_callback([] {});
+  browser.post_message([] {});
+  browser.run();
+  EXPECT_EQ(browser.observer().kinds, (std::vector{task, idle, frame}));
+}
+
 }  // namespace
 }  // namespace tick::testing

@@ -28,6 +28,30 @@ concept LoopObserver = std::default_initializable<O> &&
   observer.on_job(job);
 };
 
+/// `outside` is a descriptor's callback, a post or the end of offloaded work.
+enum class CallbackKind : std::uint8_t {
+  tick,
+  microtask,
+  job,
+  immediate,
+  timer,
+  io,
+  close,
+  hook,
+  outside,
+  task,
+  frame,
+  idle,
+  mutation
+};
+
+/// Optional: an observer that is also told before and after each callback, even one that throws.
+template <class O>
+concept CallbackObserver = requires(O& observer, CallbackKind kind) {
+  observer.before_callback(kind);
+  observer.after_callback();
+};
+
 struct NoObserver {
   void on_turn() {}
   void on_phase(Phase /*phase*/) {}

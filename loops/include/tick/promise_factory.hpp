@@ -57,23 +57,46 @@ class PromiseFactory : detail::Pinned {
   /// vector to an `As` without the extra job that a `then` would take.
   template <PromiseValue As = void, PromiseValue T>
   auto all(const std::vector<Promise<T>>& inputs) {
-    return detail::Tally<detail::All<T, As>>::start(promises(), inputs);
+    return detail::Tally<detail::All<T, As>>::over(promises(), inputs);
   }
 
   template <PromiseValue T>
   Promise<T> race(const std::vector<Promise<T>>& inputs) {
-    return detail::Tally<detail::Race<T>>::start(promises(), inputs);
+    return detail::Tally<detail::Race<T>>::over(promises(), inputs);
   }
 
   template <PromiseValue T>
   Promise<T> any(const std::vector<Promise<T>>& inputs) {
-    return detail::Tally<detail::Any<T>>::start(promises(), inputs);
+    return detail::Tally<detail::Any<T>>::over(promises(), inputs);
   }
 
   /// Gives a Promise<std::vector<Settled<T>>>, or converts as `all` does.
   template <PromiseValue As = void, PromiseValue T>
   auto all_settled(const std::vector<Promise<T>>& inputs) {
-    return detail::Tally<detail::AllSettled<T, As>>::start(promises(), inputs);
+    return detail::Tally<detail::AllSettled<T, As>>::over(promises(), inputs);
+  }
+
+  /// Gives a std::tuple, with a Unit for each Promise<void>.
+  template <PromiseValue First, PromiseValue... Rest>
+  auto all(const Promise<First>& first, const Promise<Rest>&... rest) {
+    return detail::Tally<detail::AllAsTuple<true, First, Rest...>>::over(promises(), first,
+                                                                         rest...);
+  }
+
+  template <PromiseValue First, PromiseValue... Rest>
+  auto all_settled(const Promise<First>& first, const Promise<Rest>&... rest) {
+    return detail::Tally<detail::AllAsTuple<false, First, Rest...>>::over(promises(), first,
+                                                                          rest...);
+  }
+
+  template <PromiseValue T, std::same_as<T>... Same>
+  Promise<T> race(const Promise<T>& first, const Promise<Same>&... rest) {
+    return detail::Tally<detail::Race<T>>::over(promises(), first, rest...);
+  }
+
+  template <PromiseValue T, std::same_as<T>... Same>
+  Promise<T> any(const Promise<T>& first, const Promise<Same>&... rest) {
+    return detail::Tally<detail::Any<T>>::over(promises(), first, rest...);
   }
 
   /// Visits the queued promise jobs in order, each as the promise that it works for.

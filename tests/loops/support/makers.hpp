@@ -18,6 +18,7 @@ template <LoopClock Clock, TaskQueue Queue, LoopPolicies Others = Policies<>>
 void add_loops(std::vector<LoopMaker>& all, std::string_view choices) {
   LoopTraits traits = traits_on<Queue>;
   traits.is_default &= std::same_as<Others, Policies<>>;
+  traits.queues_jobs = Others::Jobs::go_through_queue;
   int variant = 0;  // The list has them in the enumeration's order.
   matrix::for_each(matrix::loops, [&]<class Loop>(std::string_view name) {
     all.push_back(

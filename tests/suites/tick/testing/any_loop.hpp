@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <ostream>
 #include <string>
 
@@ -74,6 +75,8 @@ class AnyLoop : detail::Pinned {
 
   /// An async function that awaits `input`, calls `next` and returns the value.
   virtual Promise<int> await(Promise<int> input, Task next) = 0;
+  virtual Promise<int> with_timeout(const Promise<int>& input, Milliseconds limit) = 0;
+  virtual void after_microtasks(Task callback) = 0;
   virtual void close(WatchHandle watch, Task callback) = 0;
   virtual Remote remote(std::size_t capacity) = 0;
 
@@ -81,6 +84,9 @@ class AnyLoop : detail::Pinned {
   virtual void run(Task main) = 0;
   virtual bool run_once() = 0;
   virtual bool run_for(Milliseconds time) = 0;
+  virtual bool alive() = 0;
+  virtual std::optional<Instant> next_deadline() = 0;
+  virtual void measure_load(bool wanted) = 0;
   virtual Stats stats() = 0;
   virtual void trim() = 0;
 
@@ -97,6 +103,8 @@ struct LoopTraits {
   bool reuses_memory = false;
   /// An empty queue keeps the block that it stands in, however large.
   bool keeps_last_block = false;
+  /// Its promise jobs ask the queue for memory, and run without if there is none.
+  bool queues_jobs = false;
 };
 
 struct LoopMaker {

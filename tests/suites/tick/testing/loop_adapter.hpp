@@ -63,6 +63,10 @@ class LoopAdapter final : public AnyLoop {
   Promise<int> await(Promise<int> input, Task next) override {
     return await_on(loop_, std::move(input), std::move(next));
   }
+  Promise<int> with_timeout(const Promise<int>& input, Milliseconds limit) override {
+    return loop_.with_timeout(input, limit);
+  }
+  void after_microtasks(Task callback) override { loop_.after_microtasks(std::move(callback)); }
   void close(WatchHandle watch, Task callback) override { loop_.close(watch, std::move(callback)); }
   Remote remote(std::size_t capacity) override { return loop_.remote(capacity); }
 
@@ -70,6 +74,9 @@ class LoopAdapter final : public AnyLoop {
   void run(Task main) override { loop_.run(main); }
   bool run_once() override { return loop_.run_once(); }
   bool run_for(Milliseconds time) override { return loop_.run_for(time); }
+  bool alive() override { return loop_.alive(); }
+  std::optional<Instant> next_deadline() override { return loop_.next_deadline(); }
+  void measure_load(bool wanted) override { loop_.measure_load(wanted); }
   Stats stats() override { return loop_.stats(); }
   void trim() override { loop_.trim(); }
 

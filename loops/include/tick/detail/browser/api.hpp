@@ -23,7 +23,7 @@ class BrowserApi : public LoopApi<Variant, P> {
     if (source >= TaskSource::timer) {
       throw std::invalid_argument("tick: use set_timeout for timers");
     }
-    own().tasks_.push(source, std::forward<F>(callback));
+    own().tasks_.push(source, as(CallbackKind::task, std::forward<F>(callback)));
   }
 
   template <Callback F>
@@ -48,7 +48,7 @@ class BrowserApi : public LoopApi<Variant, P> {
   /// `callback` may take the frame's time, as an Instant.
   template <CallbackMaybeTaking<Instant> F>
   FrameHandle request_animation_frame(F&& callback) {
-    return own().frames_.request(std::forward<F>(callback));
+    return own().frames_.request(as(CallbackKind::frame, std::forward<F>(callback)));
   }
   void cancel_animation_frame(FrameHandle handle) { clear(handle); }
   void clear(FrameHandle handle) { own().frames_.cancel(handle); }
@@ -57,7 +57,7 @@ class BrowserApi : public LoopApi<Variant, P> {
   /// once the timeout has passed. A timeout below 1 ms or above `longest_delay` is none.
   template <CallbackMaybeTaking<IdleDeadline> F>
   IdleHandle request_idle_callback(F&& callback, Milliseconds timeout = {}) {
-    return own().idle_.request(std::forward<F>(callback), timeout);
+    return own().idle_.request(as(CallbackKind::idle, std::forward<F>(callback)), timeout);
   }
   void cancel_idle_callback(IdleHandle handle) { clear(handle); }
   void clear(IdleHandle handle) { own().idle_.cancel(handle); }
@@ -65,13 +65,13 @@ class BrowserApi : public LoopApi<Variant, P> {
   /// A MutationObserver: `callback` runs once in the next delivery after any number of mutate().
   template <Callback F>
   MutationHandle observe_mutations(F&& callback) {
-    return own().mutations_.add(std::forward<F>(callback));
+    return own().mutations_.add(as(CallbackKind::mutation, std::forward<F>(callback)));
   }
   void mutate(MutationHandle handle) { own().mutations_.mutate(handle, own().checkpoint_); }
   void clear(MutationHandle handle) noexcept { own().mutations_.remove(handle); }
 
  protected:
-  using Base::Base, Base::own;
+  using Base::as, Base::Base, Base::own;
 
  private:
   friend Base;

@@ -18,9 +18,11 @@ class HtmlCheckpointRules {
 
   bool drain(auto& checkpoint) {
     Stalls::Stopwatch stopwatch;
-    checkpoint.run_microtasks(stopwatch);
-    checkpoint.with_rejections(
-        [&](PromiseCore& promises) { queue_reports(checkpoint.errors(), promises); });
+    do {
+      checkpoint.run_microtasks(stopwatch);
+      checkpoint.finish(
+          [&](PromiseCore& promises) { queue_reports(checkpoint.errors(), promises); });
+    } while (checkpoint.is_needed());
     return true;
   }
 

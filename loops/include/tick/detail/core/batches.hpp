@@ -30,6 +30,8 @@ class BatchLedger : Pinned {
     note_cleared(id);
   }
   void set_referenced(std::uint64_t id, bool wanted);
+  bool is_waiting(std::uint64_t id) noexcept { return mark_of(id) != cleared; }
+  bool is_referenced(std::uint64_t id) noexcept { return mark_of(id) == none; }
 
   /// The tasks that will still run.
   std::size_t size() const noexcept { return back_ - front_ - cleared_; }
@@ -113,6 +115,8 @@ class BatchLedger : Pinned {
 
   void clear_slowly(std::uint64_t id);
   void seek_to(std::uint64_t id) noexcept;
+  /// `cleared` for any id that is not waiting.
+  Mark mark_of(std::uint64_t id) noexcept;
   Mark* find_mark(std::uint64_t id);
   Overflow* find_overflow(std::uint64_t id) noexcept;
   void set_mark(Mark& mark, Mark value) noexcept;

@@ -9,6 +9,7 @@
 
 #include <tick/detail/core/core.hpp>
 #include <tick/detail/core/microtasks.hpp>
+#include <tick/ring_queue.hpp>
 
 namespace tick::detail {
 
@@ -59,6 +60,13 @@ class Checkpoint {
     if (guarded(code) || Rules::follows_a_throw) run();
   }
 
+  /// Runs `callback` when this or the next checkpoint has no tick or job left.
+  template <Callback F>
+  void at_end(F&& callback) {
+    at_end_.push(std::forward<F>(callback));
+    ask_for_end();
+  }
+
   void note_work() noexcept { core_.runner.note_work(); }
 
   // For the rules.
@@ -76,14 +84,20 @@ class Checkpoint {
     }
   }
 
-  /// Calls `report(rejections)` if there are any.
-  [[gnu::always_inline]] void with_rejections(std::invocable<PromiseCore&> auto report) {
-    if (rarely(!core_.promises.idle())) out_of_line([&] { report(core_.promises); });
+  /// Calls `report` if there are rejections, and then the callbacks that waited for the end.
+  [[gnu::always_inline]] void finish(std::invocable<PromiseCore&> auto report) {
+    if (usually(core_.promises.idle())) return;
+    out_of_line([&] {
+      const AtExit for_the_rest([&] { ask_for_end(); });
+      report(core_.promises);
+      for (std::size_t left = at_end_.size(); left > 0; --left) guarded([&] { at_end_.run(1); });
+    });
   }
   const Errors& errors() const noexcept { return core_.errors; }
 
   void for_each_store(auto visit) {
     visit(microtasks);
+    visit(at_end_);
     rules.for_each_store(visit);
   }
   void count(Stats& stats) const {
@@ -94,7 +108,17 @@ class Checkpoint {
  private:
   [[gnu::noinline, gnu::flatten]] bool drain() { return rules.drain(*this); }
 
+  /// A handled rejection makes the checkpoint look at its end, at no cost to other checkpoints.
+  void ask_for_end() noexcept {
+    if (at_end_.empty() || (end_marker_.flags & State::listed) != 0) return;
+    end_marker_.flags = State::handled | State::listed;
+    ++end_marker_.refs;
+    core_.promises.rejections.append(end_marker_, end_marker_);
+  }
+
   Core& core_;
+  State end_marker_{nullptr, 1};
+  RingQueue at_end_;
 };
 
 }  // namespace tick::detail

@@ -1,7 +1,10 @@
 // The parts that every loop has, and that no template argument changes.
 #pragma once
 
+#include <memory>
+
 #include <tick/detail/core/errors.hpp>
+#include <tick/detail/core/load_meter.hpp>
 #include <tick/detail/core/memory.hpp>
 #include <tick/detail/core/runner.hpp>
 #include <tick/detail/core/stalls.hpp>
@@ -24,10 +27,14 @@ struct Core : Pinned {
     visit(promises);
     visit(promises.helpers);
   }
-  void count(Stats& stats) const { stats.turns = runner.turns(); }
+  void count(Stats& stats) const {
+    stats.turns = runner.turns();
+    if (load) stats.load = load->figures();
+  }
 
   Runner runner;
   PromiseCore& promises;
+  std::unique_ptr<LoadMeter> load;
   Errors errors;
   Stalls stalls;
   TrimSchedule trim_schedule;

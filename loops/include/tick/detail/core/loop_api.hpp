@@ -5,19 +5,21 @@
 #include <chrono>
 #include <concepts>
 #include <cstddef>
+#include <optional>
 #include <tuple>
 #include <utility>
 
 #include <tick/detail/core/checkpoint.hpp>
 #include <tick/detail/core/loop_state.hpp>
 #include <tick/detail/io/running_mark.hpp>
+#include <tick/detail/promise/time_limit.hpp>
 #include <tick/detail/timers/timers.hpp>
 #include <tick/remote.hpp>
 
 namespace tick::detail {
 
 /// `Variant` is the derived class, which is incomplete here and so cannot be constrained. It has
-/// the members `observer_`, `checkpoint_` and `timers_`, parts(), is_alive(),
+/// the members `observer_`, `checkpoint_` and `timers_`, parts(), is_alive(), end_of_sleep(),
 /// before_first_turn(pass), turn(pass) and `checkpoints_after_main_throws`. Its family adds
 /// queue_close() and queue_yield().
 template <class Variant, Choices P>
@@ -29,7 +31,14 @@ class LoopApi : public LoopState {
 
   template <Callback F>
   [[gnu::always_inline]] void queue_microtask(F&& callback) {
-    own().checkpoint_.microtasks.push(std::forward<F>(callback));
+    own().checkpoint_.microtasks.push(as(CallbackKind::microtask, std::forward<F>(callback)));
+  }
+
+  /// Runs `callback` where unhandled rejections are reported: once this checkpoint, or the next,
+  /// has no tick or job left.
+  template <Callback F>
+  void after_microtasks(F&& callback) {
+    own().checkpoint_.at_end(as(CallbackKind::hook, std::forward<F>(callback)));
   }
 
   /// As every call that takes a node, it does nothing if the node is queued already.
@@ -40,12 +49,12 @@ class LoopApi : public LoopState {
   /// The delay is rounded up to whole milliseconds. One above `longest_delay` is std::out_of_range.
   template <Callback F>
   [[gnu::always_inline]] TimerHandle set_timeout(F&& callback, Milliseconds delay = {}) {
-    return own().timers_.set(std::forward<F>(callback), delay, false);
+    return own().timers_.set(as(CallbackKind::timer, std::forward<F>(callback)), delay, false);
   }
 
   template <Callback F>
   [[gnu::always_inline]] TimerHandle set_interval(F&& callback, Milliseconds delay = {}) {
-    return own().timers_.set(std::forward<F>(callback), delay, true);
+    return own().timers_.set(as(CallbackKind::timer, std::forward<F>(callback)), delay, true);
   }
 
   /// The delay that this loop's runtime makes of the number given to setTimeout.
@@ -64,6 +73,13 @@ class LoopApi : public LoopState {
   /// Fulfilled by a timeout.
   Promise<void> sleep(Milliseconds delay) {
     return promise_from([&](auto fulfil) { set_timeout(std::move(fulfil), delay); });
+  }
+
+  /// Settles as `promise` does, one job later, or is rejected with std::errc::timed_out once
+  /// `limit` has passed. Whichever comes first, the other is let go of.
+  template <PromiseValue T>
+  Promise<T> with_timeout(const Promise<T>& promise, Milliseconds limit) {
+    return TimeLimit<T, LoopApi>::start(*this, promises(), Access::state(promise), limit);
   }
 
   /// Fulfilled by an immediate, or on BrowserLoop by a message.
@@ -107,6 +123,25 @@ class LoopApi : public LoopState {
     return drive({.end = clock().now() + std::chrono::ceil<Instant>(bounded)});
   }
 
+  /// Whether the loop has work that run() would wait for, ticks and jobs apart.
+  bool alive() { return own().is_alive(); }
+
+  /// When the loop next needs a turn if nothing arrives, on its own clock. Empty for never.
+  std::optional<Instant> next_deadline() {
+    Variant& loop = own();
+    if (loop.checkpoint_.is_needed() || core_.runner.is_interrupted()) return clock().now();
+    const Instant end = loop.is_alive() ? loop.end_of_sleep() : never;
+    if (end == never) return std::nullopt;
+    return end == no_wait ? clock().now() : std::min(end, loop.timers_.wake());
+  }
+
+  /// Starts, or starts anew, the figures in Stats::load; false ends them. They cost a reading of
+  /// the clock each turn.
+  void measure_load(bool wanted = true) {
+    core().load = wanted ? std::make_unique<LoadMeter>(clock().now()) : nullptr;
+    core_.runner.watch_turns();
+  }
+
   /// Takes time in proportion to the ticks and microtasks that are pending.
   Stats stats() {
     Stats stats;
@@ -133,6 +168,11 @@ class LoopApi : public LoopState {
   [[gnu::always_inline]] Variant& own() noexcept {
     check_thread();
     return variant();
+  }
+
+  template <class F>
+  [[gnu::always_inline]] decltype(auto) as(CallbackKind kind, F&& callback) {
+    return observed(observer(), kind, std::forward<F>(callback));
   }
 
   /// For the variant's destructor, while every part still exists.
@@ -167,6 +207,7 @@ class LoopApi : public LoopState {
   struct Turns {
     bool is_alive() const { return loop.is_alive(); }
     Instant now() const { return loop.clock().now(); }
+    void note_turn() const { loop.note_load(&LoadMeter::worked_until); }
     void before_first_turn(const auto& pass) const { loop.before_first_turn(pass); }
     void turn(const auto& pass) const { loop.turn(pass); }
 
@@ -205,6 +246,9 @@ class LoopApi : public LoopState {
     const auto run = core_.runner.begin_run(limit);
     const RunningMark mark;
     bind_to_this_thread();
+    if (rarely(core_.load != nullptr)) core_.runner.watch_turns();
+    note_load(&LoadMeter::resume_at);
+    const AtExit note_rest([this] { note_load(&LoadMeter::worked_until); });
     try {
       if (checkpoint.is_needed()) checkpoint.note_work();
       if (main == nullptr || checkpoint.guarded(*main) || Variant::checkpoints_after_main_throws) {
@@ -220,6 +264,11 @@ class LoopApi : public LoopState {
     return alive;
   }
 
+  [[gnu::always_inline]] void note_load(void (LoadMeter::*event)(Instant) noexcept) {
+    if (rarely(core_.load != nullptr))
+      out_of_line([=, this] { (*core_.load.*event)(clock().now()); });
+  }
+
   [[gnu::noinline]] void trim_if_due(bool alive) {
     if (!has_memory_to_spare()) return;
     const Instant now = SteadyClock::now();
@@ -228,10 +277,14 @@ class LoopApi : public LoopState {
   }
 
   [[gnu::noinline]] void sleep_until(Instant deadline) {
-    Reactor& reactor = core_.reactor;
     if (variant().checkpoint_.is_needed()) {  // Queued by the destructor of a cleared closure.
       variant().checkpoint_.run();
-    } else if constexpr (Clock::is_virtual) {
+      return;
+    }
+    note_load(&LoadMeter::worked_until);
+    const AtExit note_sleep([this] { note_load(&LoadMeter::slept_until); });
+    Reactor& reactor = core_.reactor;
+    if constexpr (Clock::is_virtual) {
       // Work on other threads takes no virtual time.
       if (deadline == never || reactor.has_work()) {
         reactor.wait(deadline > clock().now() ? never : no_wait);

@@ -9,6 +9,7 @@
 #include <new>
 #include <utility>
 
+#include <tick/detail/core/observed.hpp>
 #include <tick/detail/core/parts.hpp>
 #include <tick/detail/promise/core.hpp>
 
@@ -51,11 +52,14 @@ class Microtasks : Pinned {
   /// because nothing would come between.
   [[gnu::always_inline]] bool continue_job(PromiseId job) {
     PromiseCore& core = core_;
-    if (queues_jobs || core.jobs.first() != nullptr || core.job_budget == 0) return false;
+    if (queues_jobs || CallbackObserver<typename P::Observer>) return false;
+    if (core.jobs.first() != nullptr || core.job_budget == 0) return false;
     --core.job_budget;
     observer_.on_job(job);
     return true;
   }
+
+  typename P::Observer& observer() const noexcept { return observer_; }
 
   std::size_t size() const noexcept {
     std::size_t count = queue_.size() - claims_;
@@ -80,7 +84,7 @@ class Microtasks : Pinned {
   void run_job(PromiseCore& core, State& job) {
     prefetch_beyond(&job, 2048);
     observer_.on_job(&job);
-    job.kind->run(core, job);
+    observed(observer_, CallbackKind::job, [&] { job.kind->run(core, job); })();
   }
 
   bool has_unclaimed_jobs() const noexcept {

@@ -2,6 +2,7 @@
 // each with a checkpoint.
 #pragma once
 
+#include <tick/detail/core/observed.hpp>
 #include <tick/detail/core/parts.hpp>
 #include <tick/detail/io/reactor.hpp>
 
@@ -21,12 +22,12 @@ class PollPhase {
   bool has_batch() const noexcept { return is_active(); }
 
   void drain(auto& checkpoint) {
-    while (reactor_.has_finished()) checkpoint.run_task([&] { reactor_.finish_next(); });
-    Watches& watches = reactor_.watches;
-    while (watches.has_ready()) checkpoint.run_task([&] { watches.deliver_next(); });
-    if (Mailbox* mailbox = reactor_.mailbox()) {
-      mailbox->deliver<typename P::Inbox>([&](auto post) { checkpoint.run_task(post); });
-    }
+    const auto run = [&](auto code) {
+      checkpoint.run_task(observed(checkpoint.microtasks.observer(), CallbackKind::outside, code));
+    };
+    while (reactor_.has_finished()) run([&] { reactor_.finish_next(); });
+    while (reactor_.watches.has_ready()) run([&] { reactor_.watches.deliver_next(); });
+    if (Mailbox* mailbox = reactor_.mailbox()) mailbox->deliver<typename P::Inbox>(run);
   }
 
   static void for_each_store(auto /*visit*/) {}

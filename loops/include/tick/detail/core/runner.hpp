@@ -69,7 +69,7 @@ class Runner {
     if (rarely(running_)) refuse_nested_run();
     running_ = true;
     limit_ = limit;
-    may_pause_ = stopping_ || limit.one_turn || limit.end != never;
+    watches_turns_ = stopping_ || limit.one_turn || limit.end != never;
     sleep_limit_ = stopping_ ? no_wait : limit.end;
     return AtExit([this] {
       if (phase_ != Phase::main) interrupted_ = phase_;
@@ -80,8 +80,8 @@ class Runner {
 
   /// Takes turns until the loop has no work or the run is to end.
   ///
-  /// `Loop` has is_alive(), has_work_left(), now(), and these that take a Pass: before_first_turn()
-  /// and turn().
+  /// `Loop` has is_alive(), has_work_left(), now(), note_turn(), and these that take a Pass:
+  /// before_first_turn() and turn().
   template <class Loop, LoopObserver Observer, class Checkpoint>
   [[gnu::always_inline]] void take_turns(Loop loop, Observer& observer, Checkpoint& checkpoint) {
     const Pass<Observer, Checkpoint, false> fresh{*this, observer, checkpoint};
@@ -100,7 +100,10 @@ class Runner {
         } else {
           take_turn(fresh);
         }
-        pause = rarely(may_pause_) && (limit_.one_turn || stopping_ || loop.now() >= limit_.end);
+        if (rarely(watches_turns_)) {
+          loop.note_turn();
+          pause = limit_.one_turn || stopping_ || (limit_.end != never && loop.now() >= limit_.end);
+        }
       } while (!pause && loop.is_alive());
       phase_ = Phase::main;
       if (loop.is_alive()) return;
@@ -110,9 +113,12 @@ class Runner {
   }
 
   void stop() noexcept {
-    stopping_ = may_pause_ = true;
+    stopping_ = watches_turns_ = true;
     sleep_limit_ = no_wait;
   }
+  /// For the rest of this run, note_turn() follows each turn.
+  void watch_turns() noexcept { watches_turns_ = true; }
+  bool is_interrupted() const noexcept { return interrupted_ != Phase::main; }
   bool is_stopping() const noexcept { return stopping_; }
 
   /// A run of one turn has done what it was called for, and must not go on to sleep.
@@ -143,7 +149,7 @@ class Runner {
   Phase interrupted_ = Phase::main;  // Where an exception left the last run, until it is resumed.
   bool running_ = false;
   bool stopping_ = false;
-  bool may_pause_ = false;
+  bool watches_turns_ = false;
   bool between_turns_ = false;  // The last run returned with work left.
 };
 

@@ -50,7 +50,7 @@ class NodeCheckpointRules {
         checkpoint.run_microtasks(stopwatch);
       }
       if (ticks.empty()) {
-        checkpoint.with_rejections([&](PromiseCore& promises) { report(checkpoint, promises); });
+        checkpoint.finish([&](PromiseCore& promises) { report(checkpoint, promises); });
       }
     } while (checkpoint.is_needed());
     return true;

@@ -17,6 +17,9 @@ class Node10TimerRules {
   using Time = Timing<typename P::Clock, typename P::Delay>;
   using ListRef = TimerLists::ListRef;
 
+  static constexpr auto alone = TimerSlot::first_for_rules;  // It has an alarm of its own.
+  static constexpr auto has_run = TimerSlot::second_for_rules;
+
  public:
   TimerStore<typename P::Order> store;
   Time timing;
@@ -36,6 +39,9 @@ class Node10TimerRules {
     store.unlink(timer);
     start(timer, now);
   }
+
+  static bool revives(bool was_unreferenced) noexcept { return !was_unreferenced; }  // L7
+  static constexpr std::uint64_t flags_after_running = has_run;
 
   void set_referenced(Timer timer, bool wanted) {  // L7
     if (!wanted && !timer->is(alone)) {
@@ -82,9 +88,6 @@ class Node10TimerRules {
   }
 
  private:
-  static constexpr auto alone = TimerSlot::first_for_rules;  // It has an alarm of its own.
-  static constexpr auto has_run = TimerSlot::second_for_rules;
-
   Instant renew() noexcept { return cached_ = timing.clock.stamp(); }
   Instant first_alarm() noexcept { return store.time_of(store.first_list()); }
 

@@ -30,6 +30,9 @@ class NodeTimerRules {
     start(timer, now);
   }
 
+  static bool revives(bool /*was_unreferenced*/) noexcept { return true; }  // N9
+  static constexpr std::uint64_t flags_after_running = 0;
+
   void set_referenced(Timer timer, bool wanted) noexcept {  // C8
     store.set_referenced(timer, wanted);
   }

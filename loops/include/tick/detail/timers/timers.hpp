@@ -61,12 +61,22 @@ class Timers {
     return rules_.store.find(handle) && !journal_.will_clear(handle);
   }
 
+  template <Callback F>
+  TimerHandle revive(TimerHandle spent, F&& callback, bool was_unreferenced) {
+    if (spent.id == 0 || !Rules::revives(was_unreferenced)) return {};
+    return add(std::forward<F>(callback), spent.delay, Rules::flags_after_running);
+  }
+
   void retain(TimerHandle handle) noexcept {
     if (const Timer timer = find(handle)) timer->set(TimerSlot::retained);
   }
   bool pending(TimerHandle handle) noexcept {
     const Timer timer = find(handle);
     return timer && timer.is_waiting();
+  }
+  bool is_referenced(TimerHandle handle) noexcept {
+    const Timer timer = find(handle);
+    return timer && timer.is_referenced();
   }
   void set_referenced(TimerHandle handle, bool wanted) {
     if (const Timer timer = find(handle)) rules_.set_referenced(timer, wanted);
