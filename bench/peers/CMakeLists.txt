@@ -3,11 +3,12 @@
 function(tickbench_add_peer name)
   cmake_parse_arguments(PARSE_ARGV 1 peer "" "HEADER;PACKAGE" "FOLDERS;LIBRARIES;SOURCES")
   set_property(GLOBAL APPEND PROPERTY tickbench_peers "{\"${name}\", \"${peer_PACKAGE}\"}")
-  find_path(TICKBENCH_${name}_HEADERS ${peer_HEADER} PATH_SUFFIXES ${peer_FOLDERS})
+  find_path(TICKBENCH_${name}_HEADERS ${peer_HEADER} PATH_SUFFIXES ${peer_FOLDERS} NO_CACHE)
   set(libraries "")
   foreach(library IN LISTS peer_LIBRARIES)
     # Static, as our loops are: calls into a shared library cost these a tenth.
-    find_library(TICKBENCH_${library}_ARCHIVE NAMES lib${library}_a.a lib${library}.a ${library})
+    find_library(TICKBENCH_${library}_ARCHIVE NAMES lib${library}_a.a lib${library}.a ${library}
+                 NO_CACHE)
     list(APPEND libraries "${TICKBENCH_${library}_ARCHIVE}")
   endforeach()
   if(NOT TICKBENCH_${name}_HEADERS OR libraries MATCHES "-NOTFOUND")

@@ -44,7 +44,7 @@ if(NOT TICK_SANITIZE)
   target_link_libraries(soak PRIVATE every_loop test_system)
   add_test(NAME loops.soak COMMAND soak 2)
 
-  find_path(TICK_RELACY_HEADERS relacy/relacy.hpp)
+  find_path(TICK_RELACY_HEADERS relacy/relacy.hpp NO_CACHE)
   if(TICK_RELACY_HEADERS)
     add_executable(wake_model wake_model.cpp)
     target_include_directories(wake_model SYSTEM PRIVATE ${TICK_RELACY_HEADERS})
