@@ -4,9 +4,7 @@
 
 #include <algorithm>
 
-// LeakSanitizer looks for pointers in mapped memory only when told to.
-extern "C" [[gnu::weak]] void __lsan_register_root_region(const void* start, std::size_t bytes);
-extern "C" [[gnu::weak]] void __lsan_unregister_root_region(const void* start, std::size_t bytes);
+#include <tick/detail/huge_page.hpp>  // For LeakSanitizer's calls.
 
 namespace tick::detail {
 namespace {

@@ -1,5 +1,7 @@
 #include <tick/detail/io/fork.hpp>
 
+#include <dlfcn.h>
+#include <link.h>
 #include <pthread.h>
 #include <sys/stat.h>
 
@@ -20,19 +22,35 @@ long count_threads() {
   return static_cast<long>(tasks.st_nlink) - 2;  // A link for each thread, and the usual two.
 }
 
+/// A plugin may be the first to need a part of its host's loop, which then runs the plugin's code.
+void keep_library_loaded() {
+  static constinit std::atomic<bool> is_kept = false;
+  if (is_kept.exchange(true)) return;
+  Dl_info unused{};
+  link_map* object = nullptr;
+  if (dladdr1(&is_kept, &unused, reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP) == 0 ||
+      object->l_name[0] == '\0') {
+    return;
+  }
+  // By name, or the linker would warn every static executable.
+  const auto load = reinterpret_cast<decltype(&dlopen)>(dlsym(RTLD_DEFAULT, "dlopen"));
+  if (load != nullptr) load(object->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
 }  // namespace
 
 constinit std::atomic<long> ForkHook::idle_workers = 0;
 
 ForkHook::ForkHook(Task in_child, std::mutex* held)
-    : in_child_(std::move(in_child)), held_(held), link_(&hooks) {
+    : list_mutex_(&hooks_mutex), in_child_(std::move(in_child)), held_(held), link_(&hooks) {
+  keep_library_loaded();
   const auto lock = hold_off_forks();
   next_ = std::exchange(hooks, this);
   if (next_ != nullptr) next_->link_ = &next_;
 }
 
 ForkHook::~ForkHook() {
-  const auto lock = hold_off_forks();
+  const std::lock_guard lock(*list_mutex_);
   *link_ = next_;
   if (next_ != nullptr) next_->link_ = link_;
 }

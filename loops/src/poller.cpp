@@ -68,6 +68,13 @@ bool Poller::add(WatchHandle watch, Events events) {
   return false;
 }
 
+// Adding it again is the cheapest way to ask.
+bool Poller::contains(WatchHandle watch) noexcept {
+  if (!control(epoll_, EPOLL_CTL_ADD, watch, Events::none)) return errno == EEXIST;
+  remove(watch);
+  return false;
+}
+
 bool Poller::modify(WatchHandle watch, Events events) noexcept {
   return control(epoll_, EPOLL_CTL_MOD, watch, events);
 }
@@ -76,7 +83,8 @@ bool Poller::remove(WatchHandle watch) noexcept {
   return control(epoll_, EPOLL_CTL_DEL, watch, Events::none);
 }
 
-std::span<const Poller::Ready> Poller::ask() {
+std::span<const Poller::Ready> Poller::poll() {
+  if (is_silent()) return {};
   const std::span<const Ready> ready = collect(0);
   if (!ready.empty()) {
     empty_polls_ = 0;

@@ -13,8 +13,8 @@
 
 #include <tick/clock.hpp>
 #include <tick/detail/io/fork.hpp>
-#include <tick/handles.hpp>
 #include <tick/events.hpp>
+#include <tick/handles.hpp>
 
 #include "descriptor.hpp"
 #include "readiness_ring.hpp"
@@ -53,12 +53,15 @@ class Poller : Pinned {
 
   /// Returns false for a file that epoll does not take because it is always ready.
   bool add(WatchHandle watch, Events events);
-  /// These two return false if the descriptor was closed since it was added.
+  /// These three return false if the descriptor was closed since it was added.
+  bool contains(WatchHandle watch) noexcept;
   bool modify(WatchHandle watch, Events events) noexcept;
   bool remove(WatchHandle watch) noexcept;
 
+  /// True only if it is open and nothing is ready. Makes no system call.
+  bool is_silent() const noexcept { return ring_.is_silent(); }
   /// What is ready now. Valid until the next call.
-  std::span<const Ready> poll() { return ring_.is_silent() ? std::span<const Ready>() : ask(); }
+  std::span<const Ready> poll();
   /// The same after sleeping until something is, the deadline or a signal. May return early.
   std::span<const Ready> wait(Instant deadline);
 
@@ -68,7 +71,6 @@ class Poller : Pinned {
  private:
   static constexpr std::size_t batch_size = 1024;
 
-  std::span<const Ready> ask();
   std::span<const Ready> collect(int timeout_ms);
 
   Descriptor epoll_;

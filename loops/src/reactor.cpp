@@ -50,7 +50,8 @@ bool Reactor::has_arrivals() noexcept {
 }
 
 bool Reactor::poll() {
-  if (watches.active() && !watches.has_ready()) {
+  if (watches.active() && !watches.has_ready() &&
+      rarely(!poller_->is_silent() || watches.has_unpolled())) {
     poller();
     watches.poll();
   }

@@ -65,7 +65,7 @@ void Watches::attach(Poller& poller) {
   poller_ = &poller;
   // First, because the poller's own descriptors may take the numbers that are free.
   for (const auto& watch : by_fd_) {
-    if (watch && !watch->has_its_file()) mark_closed(*watch);
+    if (watch) confirm_open(*watch);
   }
   poller.open();
   try {
@@ -84,7 +84,7 @@ WatchHandle Watches::add(int fd, Events events, Function<Events> callback) {
   auto watch =
       std::make_unique<Watch>(Watch{handle, std::move(callback), events, events, file_of(fd)});
   Watch* earlier = index < by_fd_.size() ? by_fd_[index].get() : nullptr;
-  if (earlier != nullptr && register_events(*earlier, earlier->registered)) {
+  if (earlier != nullptr && confirm_open(*earlier)) {
     fail("watch descriptor " + std::to_string(fd), EEXIST);
   }
   if (!poller_->add(handle, events)) watch->kind = Watch::Kind::always_ready;
@@ -106,7 +106,7 @@ void Watches::modify(WatchHandle handle, Events events) {
   Watch* watch = find(handle);
   if (watch == nullptr || !watch->callback) return;
   watch->for_callback = events;
-  if (watch->wanted() != watch->registered) register_events(*watch, watch->wanted());
+  register_events(*watch, watch->wanted());
   recount(*watch);
 }
 
@@ -137,7 +137,7 @@ Promise<void> Watches::when_ready(PromiseCore& core, WatchHandle handle, Events 
   }
   Resolver<void>& waiter = direction == Events::read ? watch->readable : watch->writable;
   if (!waiter.pending()) waiter = Resolver<void>(core);
-  if (!has(watch->registered, direction)) register_events(*watch, watch->registered | direction);
+  register_events(*watch, watch->registered | direction);
   recount(*watch);
   return waiter.promise();
 }
@@ -165,7 +165,7 @@ void Watches::note_batch(const auto& events) noexcept {
   if (!has_leftover) return;
   // Only the old epoll descriptor can tell for certain which others were closed.
   for (const auto& watch : by_fd_) {
-    if (watch) register_events(*watch, watch->registered);
+    if (watch) confirm_open(*watch);
   }
   poller_->close();
 }
@@ -175,11 +175,11 @@ void Watches::deliver_next() {
   Watch* watch = find(handle);
   if (watch == nullptr) return;
   const Events wanted = watch->wanted();
-  const bool has_unwanted = (events & watch->registered & wanted) != (events & watch->registered);
-  if (!has_unwanted && !has(events, wanted)) return;
-  if (!register_events(*watch, has_unwanted ? wanted : watch->registered)) {
-    return retire(std::move(by_fd_[handle.fd]));
+  if ((events & watch->registered & wanted) != (events & watch->registered)) {
+    register_events(*watch, wanted);
   }
+  if (!has(events, wanted)) return;
+  if (!confirm_open(*watch)) return retire(std::move(by_fd_[handle.fd]));
   if (has(events, Events::read)) watch->readable.resolve();
   if (has(events, Events::write)) watch->writable.resolve();
   recount(*watch);
@@ -216,12 +216,15 @@ bool Watches::is_in_poller(const Watch& watch) const noexcept {
   return watch.kind == Watch::Kind::polled && poller_->is_open();
 }
 
-bool Watches::register_events(Watch& watch, Events events) noexcept {
-  watch.registered = events;
-  const bool is_open =
-      is_in_poller(watch) ? poller_->modify(watch.handle, events) : watch.has_its_file();
+bool Watches::confirm_open(Watch& watch) noexcept {
+  const bool is_open = is_in_poller(watch) ? poller_->contains(watch.handle) : watch.has_its_file();
   if (!is_open) mark_closed(watch);
   return is_open;
+}
+
+void Watches::register_events(Watch& watch, Events events) noexcept {
+  if (std::exchange(watch.registered, events) == events || !is_in_poller(watch)) return;
+  if (!poller_->modify(watch.handle, events)) mark_closed(watch);
 }
 
 // Ending it runs destructors, so that waits for its turn in a batch.

@@ -16,7 +16,7 @@ Workers::~Workers() {
   has_work_.notify_all();
   lock.unlock();
   for (const pthread_t thread : threads_) {
-    --ForkHook::idle_workers;
+    --idle_in_process_;
     pthread_join(thread, nullptr);
   }
   std::list<Job> dropped;  // Their destructors are user code, which runs without the lock.
@@ -58,7 +58,7 @@ void Workers::start_thread() {
   pthread_sigmask(SIG_SETMASK, &usual, nullptr);
   if (error == 0) {
     threads_.push_back(thread);
-    ++ForkHook::idle_workers;
+    ++idle_in_process_;
   } else if (threads_.empty()) {
     fail("start a worker thread", error);
   }
@@ -84,12 +84,12 @@ void Workers::serve() {
     if (ending_) return;
     const auto job = waiting_.begin();
     running_.splice(running_.end(), waiting_, job);
-    --ForkHook::idle_workers;
+    --idle_in_process_;
     lock.unlock();
     job->work->run_on_worker();
     lock.lock();
     if (job->fork != Job::Fork::nothing) return;  // The work itself forked, and this is the child.
-    ++ForkHook::idle_workers;
+    ++idle_in_process_;
     finished_.splice(finished_.end(), running_, job);
     // The loop does not sleep while the count is above zero, so only the first needs a signal.
     if (finished_count_++ == 0) signal_->send();

@@ -46,6 +46,8 @@ class Workers : Pinned {
 
   std::shared_ptr<Signal> signal_;
   std::size_t most_threads_;
+  // The count of the library's copy that made this, whichever copy calls it.
+  std::atomic<long>& idle_in_process_ = ForkHook::idle_workers;
   std::atomic<std::size_t> finished_count_ = 0;
 
   std::mutex mutex_;  // Guards all below. Jobs move between lists by splicing, which cannot fail.

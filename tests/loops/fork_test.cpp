@@ -168,15 +168,19 @@ TEST_F(Fork, UnfinishedWorkIsRejectedInTheChildAndFinishesInTheParent) {
   EXPECT_EQ(run(), "finished running waiting");
 }
 
-TEST_F(Fork, RemoteOfAProcessWithNoOtherThreadKeepsTheChildsLoopRunning) {
+TEST_F(Fork, RemoteOfAProcessWithOnlyIdleWorkersKeepsTheChildsLoopRunning) {
   loop->clear(watch);
-  const Remote remote = loop->remote();
-  in_child([&] {
-    const std::jthread producer([&] {
-      std::this_thread::sleep_for(5ms);
-      remote.post([&] { write("post"), loop->stop(); });
+  in_child([&] {  // Where no thread of an earlier test lingers.
+    loop->offload([] {});
+    loop->run();
+    const Remote remote = loop->remote();
+    in_child([&] {
+      const std::jthread producer([&] {
+        std::this_thread::sleep_for(5ms);
+        remote.post([&] { write("post"), loop->stop(); });
+      });
+      EXPECT_EQ(run(), "post");
     });
-    EXPECT_EQ(run(), "post");
   });
 }
 

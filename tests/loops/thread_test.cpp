@@ -222,6 +222,15 @@ TYPED_TEST(Inbox, ConstructorOfATaskMayPost) {
   }
 }
 
+TYPED_TEST(Inbox, ConstructorThatPostsDoesNotWaitForItsOwnTasksRoom) {
+  const std::jthread producer([this, remote = this->loop.remote(1)] {
+    const auto post = [&] { remote.post(this->note("x")); };
+    remote.post(OnFirstMove<true>(post, this->note("x")));
+    remote.post(OnFirstMove<false>(post, this->note("x")));
+  });
+  EXPECT_EQ(this->run(), "x x x x");
+}
+
 TYPED_TEST(Inbox, CopiesShareTheCapacity) {
   const auto remote = this->loop.remote(16);
   int ran = 0;

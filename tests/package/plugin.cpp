@@ -29,6 +29,7 @@ int main(int argc, char** argv) {
   tick::NodeLoop<> loop;
   int answer = 0;
   loop.run([&] { use(loop, answer); });
+  dlclose(plugin);  // It started the loop's worker, which must still be able to end.
   std::printf("%d\n", answer);
 }
 

@@ -3,10 +3,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <type_traits>
 #include <utility>
 
 #include <tick/detail/io/mailbox.hpp>
+#include <tick/detail/io/running_mark.hpp>
 #include <tick/lane_inbox.hpp>
 
 namespace tick {
@@ -73,6 +75,9 @@ class BasicRemote {
     if (detail::rarely(lane_ == nullptr)) return false;
     detail::Family* const family = bounded_family_;
     if (detail::rarely(family != nullptr) && !mailbox_->claim_room(*family, may_wait)) return false;
+    // A constructor that posts must not wait for the room that its own task holds.
+    std::optional<detail::RunningMark> never_wait;
+    if (!detail::InertTask<F> && family != nullptr) never_wait.emplace();
     try {
       return send_in_claimed_room(std::forward<F>(task));
     } catch (...) {

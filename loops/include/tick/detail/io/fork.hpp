@@ -34,6 +34,7 @@ class ForkHook : Pinned {
   static void unlock_all() noexcept;
   static void after_fork_in_child() noexcept;
 
+  std::mutex* list_mutex_;  // Another copy of the library may destroy the hook.
   Task in_child_;
   std::mutex* held_;
   ForkHook* next_;

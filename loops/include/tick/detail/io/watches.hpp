@@ -10,9 +10,9 @@
 #include <vector>
 
 #include <tick/clock.hpp>
+#include <tick/events.hpp>
 #include <tick/function.hpp>
 #include <tick/handles.hpp>
-#include <tick/events.hpp>
 #include <tick/resolver.hpp>
 
 namespace tick::detail {
@@ -41,6 +41,9 @@ class Watches : Pinned {
   /// Whether a callback or a promise is waiting for any event.
   bool active() const noexcept { return active_ != 0; }
 
+  /// Whether some are ready whatever the poller says.
+  bool has_unpolled() const noexcept { return !unpolled_.empty(); }
+
   /// While attached and with no batch left, these two collect the next. They may close the poller.
   void poll();
   void wait(Instant deadline);
@@ -61,8 +64,9 @@ class Watches : Pinned {
 
   Watch* find(WatchHandle handle) const noexcept;
   bool is_in_poller(const Watch& watch) const noexcept;
-  /// Returns whether the descriptor is still open.
-  bool register_events(Watch& watch, Events events) noexcept;
+  /// Asks the system, and marks a watch whose descriptor was closed.
+  bool confirm_open(Watch& watch) noexcept;
+  void register_events(Watch& watch, Events events) noexcept;
   void mark_closed(Watch& watch) noexcept;
   void note_batch(const auto& events) noexcept;
   void recount(Watch& watch) noexcept;
