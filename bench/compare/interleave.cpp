@@ -34,6 +34,7 @@ class Side {
   explicit Side(const Contender& contender)
       : contender_(contender), runnable_(contender.benchmarks.begin(), contender.benchmarks.end()) {
     file().name = contender.name;
+    file().context = contender.context;
   }
 
   ResultFile& file() { return accumulator_.file(); }
@@ -60,7 +61,6 @@ class Side {
  private:
   bool add(std::optional<ResultFile> result) {
     if (!result) return false;
-    result->context.erase("mhz_per_cpu");  // It wanders, and would pass for another machine.
     Names lost, timed;
     for (const Benchmark& benchmark : result->benchmarks) {
       (benchmark.failures + benchmark.skips > 0 ? lost : timed).insert(benchmark.run_name);
@@ -69,6 +69,7 @@ class Side {
       if (!timed.contains(name)) runnable_.erase(name);  // Else a namesake still needs it.
     }
     accumulator_.add(std::move(*result));
+    file().context.erase("mhz_per_cpu");  // It wanders, and would pass for another machine.
     return true;
   }
 

@@ -22,6 +22,8 @@ struct Contender {
   std::function<std::optional<ResultFile>(std::span<const std::string>)> sample;
   /// The same for the mean of one long run, given the readings so far. May be null.
   std::function<std::optional<ResultFile>(const Benchmark&)> sample_mean{};
+  /// What is known of the build beyond what its samples say.
+  ResultFile::Context context{};
 };
 
 struct InterleavedRun {

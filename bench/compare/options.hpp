@@ -6,7 +6,7 @@
 
 namespace tickbench::compare {
 
-/// How the processes of an executable are run. A tickbench build has its own repetitions.
+/// How the processes of an executable are run.
 struct SamplingOptions {
   int repetitions = 7;
   double min_time_seconds = 0.0005;

@@ -100,9 +100,10 @@ std::vector<Change> changes_in(const Benchmark& before, const Benchmark& after,
   if (!old_means.empty() && !new_means.empty()) {
     const Change mean = judge(mean_metric(), old_means, new_means, rule);
     const Change& time = changes.front();
-    const bool is_news = time.verdict == Verdict::same || mean.is_worse() != time.is_worse() ||
-                         (mean.verdict == Verdict::slower && time.verdict != Verdict::slower);
-    if (is_news) changes.push_back(mean);
+    const bool follows_the_time =
+        time.verdict != Verdict::same && time.ratio && mean.ratio &&
+        std::abs(*mean.ratio / *time.ratio - 1) <= mean.metric.least_threshold;
+    if (!follows_the_time) changes.push_back(mean);
   }
   for (const auto& [key, series] : before.counters) {
     if (series.empty() || !after.counter(key) || key == mean_metric().key) continue;

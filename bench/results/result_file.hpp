@@ -46,8 +46,10 @@ struct Benchmark {
 std::string numbered(const std::string& run_name, std::size_t earlier);
 
 struct ResultFile {
+  using Context = std::map<std::string, std::string, std::less<>>;
+
   std::string name;
-  std::map<std::string, std::string, std::less<>> context;
+  Context context;
   std::string context_json;           ///< The first context as it was written, lists and all.
   std::size_t processes = 0;          ///< Every reading's process is below this.
   std::vector<Benchmark> benchmarks;  ///< In order of first appearance.

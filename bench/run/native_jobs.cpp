@@ -7,7 +7,6 @@
 #include <string>
 
 #include "run/build_info.hpp"
-#include "run/executable.hpp"
 
 namespace tickbench::run {
 namespace {
@@ -17,14 +16,11 @@ namespace fs = std::filesystem;
 enum class Owner { us, user };
 
 void add_rows(std::vector<Job>& jobs, const std::string& path, Owner owner, Scale scale) {
-  const Executable executable(
-      path, {fmt::format("{}={}", scale_variable, scale_names[static_cast<std::size_t>(scale)])});
-  const double min_time = scale == Scale::quick ? 0.003 : 0.005;
+  const Executable executable(path, environment_for(scale));
   for (const std::string& name :
        owner == Owner::us ? executable.listed_lines() : executable.benchmarks()) {
     jobs.push_back({name, path, [=](Seconds limit) {
-                      return executable.measure(
-                          {&name, 1}, {.min_time_seconds = min_time, .time_limit = limit});
+                      return executable.measure({&name, 1}, sampling_for(scale, limit));
                     }});
   }
 }
@@ -48,6 +44,14 @@ fs::path bundled_executable(const fs::path& tickbench, std::string_view name) {
   const fs::path folder =
       fs::exists(built / "tickbench-tick") ? built : here / installed_benchmarks;
   return (folder / fmt::format("tickbench-{}", name)).lexically_normal();
+}
+
+std::vector<std::string> environment_for(Scale scale) {
+  return {fmt::format("{}={}", scale_variable, scale_names[static_cast<std::size_t>(scale)])};
+}
+
+Sampling sampling_for(Scale scale, Seconds time_limit) {
+  return {.min_time_seconds = scale == Scale::quick ? 0.003 : 0.005, .time_limit = time_limit};
 }
 
 bool is_bundled_peer(std::string_view name) {

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "run/executable.hpp"
 #include "run/job.hpp"
 #include "run/request.hpp"
 
@@ -18,6 +19,12 @@ std::vector<Job> native_jobs(const Selection& selection);
 /// wherever either has been moved to.
 std::filesystem::path bundled_executable(const std::filesystem::path& tickbench,
                                          std::string_view name);
+
+/// What makes such an executable have the rows of this scale.
+std::vector<std::string> environment_for(Scale scale);
+
+/// How `run` samples one of its rows.
+Sampling sampling_for(Scale scale, Seconds time_limit);
 
 /// Whether this is a library or runtime that tickbench itself measures, and not a user's subject.
 bool is_bundled_peer(std::string_view name);

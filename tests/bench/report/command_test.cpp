@@ -119,6 +119,16 @@ TEST_F(Commands, ExecutablesAreJudgedByTheirFastestRepetition) {
   EXPECT_CONTAINS(tickbench({"compare", reporting(110), reporting(100)}), "exit 0");
 }
 
+TEST_F(Commands, TwoBuildsAreComparedRowByRowAndDescribed) {
+  const std::string output = tickbench(
+      {"compare", TICKBENCH, TICKBENCH, "--filter", "^then_chain/tick.node.ring/1000$",
+       "--processes", "4", "--threshold", "1000", "--long-run", "0.001", "--format", "json"});
+  for (const char* part :
+       {R"("compared":1,)", R"("compiler":)", R"("metric":"mean_time")", "exit 0"}) {
+    EXPECT_CONTAINS(output, part);
+  }
+}
+
 TEST_F(Commands, SelfCheckCountsVerdicts) {
   EXPECT_CONTAINS(tickbench({"compare", "--self-check", reporting(100), "--trials", "2"}),
                   "False alarms: 0 in 2 verdicts");
