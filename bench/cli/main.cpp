@@ -3,6 +3,7 @@
 #include <exception>
 
 #include "cli/compare_flags.hpp"
+#include "cli/record_flags.hpp"
 #include "cli/report_flags.hpp"
 #include "cli/run_flags.hpp"
 #include "cli/surroundings.hpp"
@@ -27,6 +28,7 @@ int parse_and_run(int argc, char** argv) {
   int exit_status = 0;
   add_run(app, exit_status);
   add_list(app, exit_status);
+  add_record(app, {argv, argv + argc}, exit_status);
   add_report(app, exit_status);
   add_compare(app, exit_status);
   add_trace(app, exit_status);

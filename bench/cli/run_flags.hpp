@@ -26,6 +26,10 @@ inline void add_selection_flags(CLI::App& command, run::Selection& selection) {
       .add_option("--with", selection.own_executables,
                   "Add the rows of your own executable, built with tick::bench")
       ->type_name("FILE");
+  command
+      .add_option("--replay", selection.recordings,
+                  "Add the workload replay_STEM, from a file that `tickbench record` made")
+      ->type_name("FILE");
   command.add_flag("--native-only", selection.native_only, "Leave out the JavaScript runtimes");
   for (std::size_t index = 0; index < runtime_names.size(); ++index) {
     const std::string name(runtime_names[index]);

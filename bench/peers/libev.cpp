@@ -157,5 +157,6 @@ int main(int argc, char** argv) {
   add_peer<Libev<true>>("libev");
   add_core<Libev<false>, Api::timers>("libev.cached");
   add_workloads<Libev<false>, workloads::TimerLateness>("libev.cached");
+  add_replays<Libev<false>>("libev.cached");
   return run_benchmarks(argc, argv);
 }

@@ -158,7 +158,8 @@ class Libevent {
 };
 
 constexpr bool sets_timers(const Descriptor& workload) {
-  return workload.api == Api::timers || workload.name == workloads::Echo::about.name;
+  return workload.api == Api::timers || workload.name == workloads::Echo::about.name ||
+         replay::is_replay(workload.name);
 }
 
 }  // namespace
@@ -176,5 +177,6 @@ int main(int argc, char** argv) {
   add_api<Libevent<locking_base>, Api::inbox>("libevent");
   add_core<Libevent<plain_base>, Api::timers>("libevent.cached");
   add_workloads<Libevent<plain_base>, workloads::TimerLateness>("libevent.cached");
+  add_replays<Libevent<plain_base>>("libevent.cached");
   return run_benchmarks(argc, argv);
 }

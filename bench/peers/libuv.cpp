@@ -118,5 +118,6 @@ int main(int argc, char** argv) {
   add_peer<Libuv<true>>("libuv");
   add_core<Libuv<false>, Api::timers>("libuv.cached");
   add_workloads<Libuv<false>, workloads::TimerLateness>("libuv.cached");
+  add_replays<Libuv<false>>("libuv.cached");
   return run_benchmarks(argc, argv);
 }

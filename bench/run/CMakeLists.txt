@@ -20,7 +20,7 @@ add_library(tickbench_run STATIC
   selection.cpp "${commit_source}")
 add_dependencies(tickbench_run tickbench_commit)
 target_include_directories(tickbench_run PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(tickbench_run PUBLIC tickbench_catalog tickbench_results)
+target_link_libraries(tickbench_run PUBLIC tickbench_catalog tickbench_replay tickbench_results)
 file(GLOB scripts CONFIGURE_DEPENDS ../peers/js/*)
 foreach(script IN LISTS scripts)
   cmake_path(GET script FILENAME file)

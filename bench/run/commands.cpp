@@ -73,6 +73,9 @@ int run_command(const RunRequest& options, const ShowResults& show_results) {
   for (const std::string& executable : options.selection.own_executables) {
     check_distinct(options.out, executable);
   }
+  for (const std::string& recording : options.selection.recordings) {
+    check_distinct(options.out, recording);
+  }
   results::ResultFile file = [&] {
     Runtimes runtimes;
     return sample(find_jobs(options.selection, runtimes), plan_for(options));

@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "replay/command.hpp"
 #include "run/build_info.hpp"
 
 namespace tickbench::run {
@@ -15,8 +16,11 @@ namespace fs = std::filesystem;
 
 enum class Owner { us, user };
 
-void add_rows(std::vector<Job>& jobs, const std::string& path, Owner owner, Scale scale) {
-  const Executable executable(path, environment_for(scale));
+void add_rows(std::vector<Job>& jobs, const std::string& path, Owner owner, Scale scale,
+              const std::vector<std::string>& replays) {
+  std::vector<std::string> environment = environment_for(scale);
+  environment.insert(environment.end(), replays.begin(), replays.end());
+  const Executable executable(path, std::move(environment));
   for (const std::string& name :
        owner == Owner::us ? executable.listed_lines() : executable.benchmarks()) {
     jobs.push_back({name, path, [=](Seconds limit) {
@@ -61,14 +65,15 @@ bool is_bundled_peer(std::string_view name) {
 
 std::vector<Job> native_jobs(const Selection& selection) {
   const fs::path tickbench = fs::read_symlink("/proc/self/exe");
+  const auto replays = replay::environment_for(selection.recordings);
   std::vector<Job> jobs;
-  add_rows(jobs, bundled_executable(tickbench, "tick"), Owner::us, selection.scale);
+  add_rows(jobs, bundled_executable(tickbench, "tick"), Owner::us, selection.scale, replays);
   for (const std::string& executable : selection.own_executables) {
-    add_rows(jobs, executable, Owner::user, selection.scale);
+    add_rows(jobs, executable, Owner::user, selection.scale, replays);
   }
   for (const NativePeer& peer : native_peers) {
     try {
-      add_rows(jobs, bundled_executable(tickbench, peer.name), Owner::us, selection.scale);
+      add_rows(jobs, bundled_executable(tickbench, peer.name), Owner::us, selection.scale, replays);
     } catch (const std::runtime_error&) {
       add_skipped_rows(jobs, peer, selection.scale);
     }

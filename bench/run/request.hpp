@@ -14,6 +14,7 @@ struct Selection {
   Scale scale = Scale::normal;
   std::string filter;
   std::vector<std::string> own_executables;
+  std::vector<std::string> recordings;
   bool native_only = false;
   /// The program for each of runtime_names; if empty, that name on PATH.
   std::array<std::string, runtime_names.size()> runtimes;

@@ -54,11 +54,12 @@ fs::path link_target(const std::string& path) {
   return target;
 }
 
-void write_all(std::FILE* file, std::string_view content, const std::string& path) {
-  if (file == nullptr || std::fwrite(content.data(), 1, content.size(), file) != content.size() ||
-      std::fflush(file) != 0) {
-    fail("write", path);
-  }
+void write_all(std::FILE* file, const Pieces& content, const std::string& path) {
+  if (file == nullptr) fail("write", path);
+  content([&](std::string_view piece) {
+    if (std::fwrite(piece.data(), 1, piece.size(), file) != piece.size()) fail("write", path);
+  });
+  if (std::fflush(file) != 0) fail("write", path);
 }
 
 }  // namespace
@@ -113,6 +114,10 @@ void check_writable(const std::string& path) {
 }
 
 void write_file(const std::string& path, std::string_view content) {
+  write_file(path, [content](const WritePiece& write) { write(content); });
+}
+
+void write_file(const std::string& path, const Pieces& content) {
   if (is_standard_output(path)) return write_all(stdout, content, "standard output");
   check_writable(path);
   if (is_written_in_place(path)) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -20,6 +21,11 @@ void check_writable(const std::string& path);
 /// Replaces a regular file in one step, keeping its permissions and any link to it.
 /// Standard output, pipes and devices are written in place.
 void write_file(const std::string& path, std::string_view content);
+
+/// The same for content too large to hold, which `content` hands over piece by piece.
+using WritePiece = std::function<void(std::string_view)>;
+using Pieces = std::function<void(const WritePiece&)>;
+void write_file(const std::string& path, const Pieces& content);
 
 /// Throws if writing `output` would destroy `input`.
 void check_distinct(const std::string& output, const std::string& input);

@@ -9,6 +9,7 @@
 #include "workloads/latency.hpp"
 #include "workloads/memory.hpp"
 #include "workloads/promises.hpp"
+#include "workloads/replay.hpp"
 #include "workloads/sockets.hpp"
 #include "workloads/threads.hpp"
 #include "workloads/timers.hpp"
@@ -21,6 +22,7 @@ struct List {};
 /// In the order of tables.
 // clang-format off
 using All = List<
+    ReplayExpress, ReplayFastify, ReplayEslint,
     NextTickBurst, NextTickMixed, NextTickRandom, NextTickChain, MicrotaskBurst, MicrotaskChain,
     ThenChain, ThenFanout, AwaitInterleaved, Await, PromiseAllPending, PromiseAll,
     ImmediateBurst, ImmediateChain, ImmediateChainIo, MessageBurst, MessageChain,

@@ -63,6 +63,12 @@ void add_core(std::string_view name) {
   });
 }
 
+/// Adds the recorded programs, if S has the calls. They go through every API but the inbox.
+template <Subject S>
+void add_replays(std::string_view name) {
+  add_if<S>(name, [](const Descriptor& workload) { return replay::is_replay(workload.name); });
+}
+
 /// Adds those in which native peers take part. The rest would time only a peer's adapter, or repeat
 /// another of its rows.
 template <Subject S>

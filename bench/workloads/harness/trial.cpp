@@ -5,10 +5,12 @@
 #include <cstdio>
 #include <cstdlib>
 #include <optional>
+#include <set>
 #include <stdexcept>
 #include <utility>
 #include <vector>
 
+#include "replay/recordings.hpp"
 #include "workloads/harness/allocations.hpp"
 #include "workloads/harness/clocks.hpp"
 #include "workloads/harness/rows.hpp"
@@ -62,10 +64,10 @@ Scale scale_from_environment() {
 
 void register_size(const Row& row, std::uint32_t size) {
   // A failure sticks: Google Benchmark crashes if a good repetition follows a failed one.
-  auto run = [body = row.body, size,
+  auto run = [body = row.body, workload = std::string(row.workload.name), size,
               failure = std::optional<std::string>()](benchmark::State& state) mutable {
     try {
-      Trial trial(state, size);
+      Trial trial(state, workload, size);
       if (!failure) body(trial);
     } catch (const std::exception& error) {
       failure = error.what();
@@ -76,6 +78,18 @@ void register_size(const Row& row, std::uint32_t size) {
   benchmark::RegisterBenchmark(row_name(row.workload.name, row.subject, size).c_str(), run);
 }
 
+// A subject that plays the shipped recordings plays the user's too.
+void register_added_replays() {
+  for (const std::string& name : replay::added_workloads()) {
+    std::set<std::string> subjects;
+    for (Row row : rows()) {
+      if (!replay::is_replay(row.workload.name) || !subjects.insert(row.subject).second) continue;
+      row.workload.name = name;
+      register_size(row, 1);
+    }
+  }
+}
+
 void register_rows() {
   const Scale scale = scale_from_environment();
   for (const Row& row : rows()) {
@@ -84,12 +98,14 @@ void register_rows() {
     }
     for (const auto size : sizes_of(row.workload, row.subject, scale)) register_size(row, size);
   }
+  register_added_replays();
 }
 
 }  // namespace
 
 void Trial::time(std::uint64_t operations, const Batch& batch) {
   warm_up(batch);
+  timing_ = true;
   std::uint64_t allocations = 0;
   for ([[maybe_unused]] auto iteration : state_) allocations += run_checked(batch);
   counter("ops", static_cast<double>(operations));
@@ -100,8 +116,15 @@ void Trial::time(std::uint64_t operations, const Batch& batch) {
 }
 
 void Trial::time_cold(std::uint64_t operations, const Batch& batch) {
+  timing_ = true;
   for ([[maybe_unused]] auto iteration : state_) run_checked(batch);
   counter("ops", static_cast<double>(operations));
+}
+
+void Trial::untimed(const std::function<void()>& work) {
+  if (timing_) state_.PauseTiming();
+  work();
+  if (timing_) state_.ResumeTiming();
 }
 
 void Trial::counter(const std::string& name, double value) { state_.counters[name] = value; }

@@ -20,14 +20,20 @@ class Trial {
   /// Does the work once, and says whether every task ran, in the right order.
   using Batch = std::function<bool()>;
 
-  Trial(benchmark::State& state, std::uint32_t size) : state_(state), size_(size) {}
+  Trial(benchmark::State& state, std::string_view workload, std::uint32_t size)
+      : state_(state), workload_(workload), size_(size) {}
 
+  std::string_view workload() const { return workload_; }
   std::uint32_t size() const { return size_; }
 
   /// Warms up, then times batches and counts their heap allocations.
   void time(std::uint64_t operations, const Batch& batch);
   /// Times batches from the first one on.
   void time_cold(std::uint64_t operations, const Batch& batch);
+  /// In a batch: false while it is a warm-up.
+  bool is_timing() const { return timing_; }
+  /// In a batch: leaves `work` out of the time, which costs about a microsecond.
+  void untimed(const std::function<void()>& work);
 
   void counter(const std::string& name, double value);
   void label(std::string_view text);
@@ -39,7 +45,9 @@ class Trial {
 
  private:
   benchmark::State& state_;
+  std::string_view workload_;
   std::uint32_t size_;
+  bool timing_ = false;
   std::string label_;
 };
 

@@ -9,6 +9,7 @@ void add_job_policies() {
   matrix::for_each(matrix::queues, []<class Queue>(std::string_view queue) {
     using Loop = NodeLoopWith<Queue, tick::Policies<tick::QueuedJobs>>;
     add_api<LoopSubject<Loop>, Api::jobs>(subject_name("jobs", queue));
+    add_replays<LoopSubject<Loop>>(subject_name("jobs", queue));
   });
 }
 

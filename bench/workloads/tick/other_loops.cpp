@@ -15,6 +15,7 @@ void add_other_loops() {
   constexpr std::string_view legacy = "tick.legacy.ring";
   add_core<Legacy, Api::queue>(legacy);
   add_core<Legacy, Api::timers>(legacy);
+  add_replays<Legacy>(legacy);
   add_workloads<Legacy, Await, AwaitInterleaved, ImmediateChainIo, Echo, Post>(legacy);
 
   using Browser = LoopSubject<tick::BrowserLoop<>>;

@@ -13,6 +13,7 @@ void add_queues_in_loops() {
     matrix::for_each(matrix::loops, [queue]<class Variant>(std::string_view loop) {
       using Loop = typename Variant::template With<Queue>;
       add_core<LoopSubject<Loop>, Api::queue>(subject_name(loop, queue));
+      add_replays<LoopSubject<Loop>>(subject_name(loop, queue));
     });
     add_workloads<LoopSubject<tick::NodeLoop<Queue>>, NextTickLatency, ImmediateLatency,
                   MemoryKept>(subject_name("node", queue));

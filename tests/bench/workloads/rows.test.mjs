@@ -52,10 +52,10 @@ test("a choice has rows only where a workload goes through it", () => {
   const rows = listed(OUR_SUBJECTS);
   assert.equal(new Set(rows.map(String)).size, rows.length);
   for (const [subjects, workloads] of [
-    [/^tick\.(node|legacy|browser)\.(?!ring)/, /^(next_tick|microtask|immediate|message|memory)_/],
-    [/^tick\.jobs\./, /^(then_|await|promise_(reject|handlers|\w+_pending)$)/],
-    [/^tick\.timers\.heap$/, /^(timer_|memory_timer$)/],
-    [/^tick\.timers\.wheel$/, /^(timer_|memory_timer$)/],
+    [/^tick\.(node|legacy|browser)\.(?!ring)/, /^(next_tick|microtask|immediate|message|memory|replay)_/],
+    [/^tick\.jobs\./, /^(replay_|then_|await|promise_(reject|handlers|\w+_pending)$)/],
+    [/^tick\.timers\.heap$/, /^(replay_|timer_|memory_timer$)/],
+    [/^tick\.timers\.wheel$/, /^(replay_|timer_|memory_timer$)/],
     [/^tick\.inbox\./, /^(post|ping_pong)/],
     [/^tick\.delay\./, /^timer_clamp$/],
   ]) {
