@@ -1,21 +1,26 @@
 #include <tick/clock.hpp>
 
+#include <fstream>
+#include <string>
+
 #ifdef __x86_64__
-#include <cpuid.h>
 #include <x86intrin.h>
+#endif
 
 namespace tick {
 namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Instant longest_extrapolation = 4us;
 /// The processor may read the counter a little before the instructions ahead of it have finished.
 constexpr Instant reordering_allowance = 100ns;
 
-bool counter_is_invariant() {
-  unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
-  return __get_cpuid(0x80000007, &eax, &ebx, &ecx, &edx) != 0 && (edx & 1U << 8) != 0;
+#ifdef __x86_64__
+/// The kernel has seen that the counter is steady, and the same on every core.
+bool kernel_trusts_counter() {
+  std::string source;
+  std::ifstream("/sys/devices/system/clocksource/clocksource0/current_clocksource") >> source;
+  return source == "tsc";
 }
 
 std::uint64_t cycles_now() {
@@ -30,7 +35,7 @@ std::uint64_t cycles_now() {
 double measure_rate() {
   constexpr Instant span = 20us;
   constexpr std::uint64_t most_cycles = 200'000;
-  for (int attempt = 0; attempt < 20 && counter_is_invariant(); ++attempt) {
+  for (int attempt = 0; attempt < 20; ++attempt) {
     const std::uint64_t outer_start = cycles_now();
     const Instant start = SteadyClock::now();
     const std::uint64_t inner_start = cycles_now();
@@ -48,20 +53,36 @@ double measure_rate() {
   return 0;
 }
 
+std::uint64_t high_rate() noexcept try {
+  const double rate = kernel_trusts_counter() ? measure_rate() * 9 / 8 : 0;
+  return rate < 1 ? static_cast<std::uint64_t>(rate * 0x1p64) : 0;
+} catch (const std::bad_alloc&) {
+  return 0;
+}
+#else
+std::uint64_t high_rate() noexcept { return 0; }
+#endif
+
 }  // namespace
 
+SteadyClock::SteadyClock() noexcept {
+  static const std::uint64_t rate = high_rate();
+  rate_ = rate;
+  anchor_cycles_ =
+      counter() - (std::uint64_t{1} << 62);  // So long ago that the first stamp anchors.
+}
+
 Instant SteadyClock::anchor() noexcept {
-  static const auto rate = static_cast<std::uint64_t>(measure_rate() * 9 / 8 * (1 << rate_shift));
-  if (rate == 0) return now();
-  floor_ = anchor_ + Instant(reach_ * rate_ >> rate_shift);
-  if (rate_ == 0) {
-    rate_ = rate;
-    reach_ = (static_cast<std::uint64_t>(longest_extrapolation.count()) << rate_shift) / rate;
-  }
-  anchor_cycles_ = __rdtsc();
-  anchor_ = now() + reordering_allowance;
-  return std::max(floor_, anchor_);
+  const std::uint64_t cycles = counter();
+  const Instant time = now();
+  // A clock that outruns the stamps means that the counter has stopped or slowed since it was
+  // timed.
+  const auto outran = [&](std::uint64_t reading) {
+    return static_cast<std::uint64_t>(std::max(time - anchor_, 0ns).count()) > elapsed_at(reading);
+  };
+  if (anchor_ != 0ns && outran(cycles) && outran(counter())) rate_ = 0;
+  anchor_cycles_ = cycles;
+  return anchor_ = time + reordering_allowance;
 }
 
 }  // namespace tick
-#endif

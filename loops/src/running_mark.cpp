@@ -22,12 +22,10 @@ asm(R"(
   .popsection
 )");
 
-namespace {
-constinit thread_local unsigned marks = 0;
-}
+constinit thread_local unsigned tick::detail::marks_on_this_thread = 0;
 
 extern "C" [[gnu::used, gnu::visibility("hidden")]] bool tick_copy_runs_a_loop() noexcept {
-  return marks != 0;
+  return tick::detail::marks_on_this_thread != 0;
 }
 
 namespace tick::detail {
@@ -63,10 +61,8 @@ int has_a_mark(dl_phdr_info* object, std::size_t /*size*/, void* /*data*/) {
 
 }  // namespace
 
-unsigned& RunningMark::count_on_this_thread() noexcept { return marks; }
-
 bool RunningMark::is_on_this_thread() noexcept {
-  if (marks != 0) return true;
+  if (marks_on_this_thread != 0) return true;
   const auto no_fork = ForkHook::hold_off_forks();  // It would leave the loader's lock held.
   return dl_iterate_phdr(has_a_mark, nullptr) != 0;
 }

@@ -177,15 +177,15 @@ TEST(IdleLoop, GivesMemoryBackWhileItSleepsOrIsDrivenATurnAtATime) {
   EXPECT_LT(heap::live_bytes() - before, std::ssize(loops) * (2200 << 10));
 }
 
-TEST(SteadyClock, StampIsNeverBeforeNowAndNeverGoesBack) {
+TEST(SteadyClock, StampIsNeverBeforeNowNorLaterThanItsSlack) {
   SteadyClock clock;
-  Instant last{};
-  for (const Instant end = clock.now() + 50ms; last < end;) {
-    const Instant before = clock.now();
-    const Instant stamp = clock.stamp();
-    ASSERT_GE(stamp, std::max(before, last));
-    ASSERT_LE(stamp, clock.now() + 1ms);
-    last = stamp;
+  for (const Instant slack : {500ns, 20'000ns, 500'000ns}) {
+    for (const Instant end = clock.now() + 20ms; clock.now() < end;) {
+      const Instant before = clock.now();
+      const Instant stamp = clock.stamp(slack);
+      ASSERT_GE(stamp, before);
+      ASSERT_LE(stamp, clock.now() + slack * 3 / 2);
+    }
   }
 }
 

@@ -16,6 +16,7 @@ inline constexpr Instant never = Instant::max();
 }
 
 /// now() judges what is due. stamp() dates a call: it is never before now(), and may be cheaper.
+/// It may take a slack, by which it is then allowed to be late.
 /// A virtual clock also has advance(), which the loop calls in place of sleeping.
 template <class C>
 concept LoopClock = std::default_initializable<C> && requires(C& clock) {
@@ -46,37 +47,49 @@ class VirtualClock {
 /// The system's monotonic clock.
 ///
 /// Reading it is most of the cost of setting a timer, so stamp() extrapolates the last reading with
-/// the processor's cycle counter. It does so for 4 µs at most and at a rate an eighth too high,
-/// which is more than the system ever slews: a stamp can be 0.6 µs late, but not early.
+/// the processor's cycle counter, where the kernel's own clock does. The rate is an eighth too
+/// high, which is more than the system ever slews: a stamp can be late, but not early.
 class SteadyClock {
  public:
   static constexpr bool is_virtual = false;
   static constexpr std::chrono::nanoseconds resolution{1};
 
+  SteadyClock() noexcept;
+
   static Instant now() noexcept { return std::chrono::steady_clock::now().time_since_epoch(); }
 
-  [[gnu::always_inline]] Instant stamp() noexcept {
-#ifdef __x86_64__
-    const std::uint64_t cycles = __builtin_ia32_rdtsc() - anchor_cycles_;
-    if (cycles < reach_) [[likely]] {
-      return std::max(floor_, anchor_ + Instant(cycles * rate_ >> rate_shift));
+  /// Late by no more than about `slack`.
+  [[gnu::always_inline]] Instant stamp(Instant slack = Instant(500)) noexcept {
+    if (rate_ == 0) [[unlikely]] {
+      return now();
+    }
+    const std::uint64_t elapsed = elapsed_at(counter());
+    if (elapsed < 8 * static_cast<std::uint64_t>(slack.count())) [[likely]] {
+      return anchor_ + Instant(elapsed);
     }
     return anchor();
-#else
-    return now();
-#endif
   }
 
  private:
-  static constexpr int rate_shift = 24;
+  [[gnu::always_inline]] static std::uint64_t counter() noexcept {
+#ifdef __x86_64__
+    return __builtin_ia32_rdtsc();
+#else
+    return 0;
+#endif
+  }
+
+  [[gnu::always_inline]] std::uint64_t elapsed_at(std::uint64_t cycles) const noexcept {
+    return static_cast<std::uint64_t>(
+        __extension__(unsigned __int128)(cycles - anchor_cycles_) * rate_ >> 64);
+  }
 
   Instant anchor() noexcept;
 
+  std::uint64_t
+      rate_;  // Nanoseconds a cycle, times 2^64. Zero if the counter is not to be trusted.
   std::uint64_t anchor_cycles_ = 0;
-  std::uint64_t reach_ = 0;  // In cycles. Zero while the rate is not known.
-  std::uint64_t rate_ = 0;   // Nanoseconds a cycle, shifted left.
   Instant anchor_{};
-  Instant floor_{};  // The latest stamp that the previous anchor could give.
 };
 
 }  // namespace tick

@@ -60,7 +60,7 @@ constexpr bool has_captures() {
 /// A coroutine's own promise. While the coroutine waits, this is the job that resumes it.
 template <PromiseValue T>
 struct AsyncState : Valued<T> {
-  AsyncState() : Valued<T>(1, &resuming) {}
+  AsyncState() : Valued<T>(2, &resuming) {}  // The coroutine and its caller.
 
   static void run(PromiseCore& /*core*/, State& job) {
     const std::coroutine_handle<> coroutine = static_cast<AsyncState&>(job).frame;
@@ -124,7 +124,7 @@ class AsyncFunction : public std::conditional_t<std::is_void_v<T>, ReturnsVoid, 
 
   Promise<T> get_return_object() noexcept {
     this->state.frame = std::coroutine_handle<AsyncFunction>::from_promise(*this);
-    return share<T>(this->state);
+    return Access::promise<T>(&this->state);
   }
   std::suspend_never initial_suspend() noexcept {
     // Here, because this is instantiated once a lambda's type is complete.

@@ -3,10 +3,10 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cmath>
 #include <concepts>
 #include <cstdint>
 #include <limits>
+#include <utility>
 
 namespace tick {
 
@@ -52,15 +52,26 @@ inline constexpr double largest_int32 = std::numeric_limits<std::int32_t>::max()
 
 [[noreturn]] void refuse_delay();
 
-/// Rounds up. NaN and negative delays are 0.
-[[gnu::always_inline]] inline std::uint32_t whole_ms(Milliseconds delay) {
-  // Less than half a nanosecond over is a double's error, as in 1.1 s.
-  constexpr double almost_one = 1 - 5e-7;
-  if (delay.count() > static_cast<double>(longest_delay.count())) [[unlikely]] {
-    refuse_delay();
+/// Any duration, rounded up. NaN and negative ones are 0.
+struct WholeMs {
+  WholeMs() = default;
+
+  template <class Rep, class Period>
+  [[gnu::always_inline]] WholeMs(std::chrono::duration<Rep, Period> delay) {
+    if constexpr (std::integral<Rep> && std::same_as<Period, std::milli>) {
+      if (std::in_range<std::uint32_t>(delay.count())) [[likely]] {
+        count = static_cast<std::uint32_t>(delay.count());
+        return;
+      }
+    }
+    const double ms = Milliseconds(delay).count();
+    if (ms > static_cast<double>(longest_delay.count())) refuse_delay();
+    // Less than half a nanosecond over is a double's error, as in 1.1 s.
+    if (ms > 0) count = static_cast<std::uint32_t>(ms + (1 - 5e-7));
   }
-  return delay.count() > 0 ? static_cast<std::uint32_t>(delay.count() + almost_one) : 0;
-}
+
+  std::uint32_t count = 0;
+};
 
 }  // namespace detail
 }  // namespace tick

@@ -143,7 +143,7 @@ class IntrusiveQueue : detail::Pinned {
     queue.unlink(link);
     queue.chain_.admits<P>() ? Call(link) : Drop(link);
     Link* next = queue.head_;
-    if (rarely(--budget == 0) || rarely(next == nullptr) || !queue.chain_.goes_on<P>()) {
+    if (rarely(--budget == 0) || !queue.chain_.goes_on<P>(next == nullptr)) {
       return budget;
     }
     return next->kind->run(queue, next, budget);

@@ -90,7 +90,7 @@ class RingQueue : detail::Pinned {
     }
     queue.head_ = next;
     queue.chain_.admits<P>() ? Record::call(record) : Record::destroy(record);
-    if (rarely(--order == 0) || rarely(next == queue.tail_) || !queue.chain_.goes_on<P>()) {
+    if (rarely(--order == 0) || !queue.chain_.goes_on<P>(next == queue.tail_)) {
       return order;
     }
     return queue.call(next, order);

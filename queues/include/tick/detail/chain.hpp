@@ -45,10 +45,11 @@ class Chain {
     return std::same_as<P, FullSpeed> || usually(static_cast<P*>(pace_)->admits());
   }
 
+  /// After a task. A paced run is never asked for more tasks than are waiting.
   template <Pace P>
-  [[gnu::always_inline]] bool goes_on() const {
-    return usually(stack_pointer() > stack_floor_) &&
-           (std::same_as<P, FullSpeed> || usually(static_cast<P*>(pace_)->goes_on()));
+  [[gnu::always_inline]] bool goes_on(bool is_empty) const {
+    if (rarely(stack_pointer() <= stack_floor_)) return false;
+    return usually(std::same_as<P, FullSpeed> ? !is_empty : static_cast<P*>(pace_)->goes_on());
   }
 
  private:

@@ -27,7 +27,7 @@ class BrowserApi : public LoopApi<Variant, P> {
   }
 
   template <Callback F>
-  [[gnu::always_inline, gnu::flatten]] void post_message(F&& callback) {
+  [[gnu::always_inline]] void post_message(F&& callback) {
     queue_task(TaskSource::message, std::forward<F>(callback));
   }
 

@@ -37,7 +37,7 @@ class BatchLedger : Pinned {
   std::size_t size() const noexcept { return back_ - front_ - cleared_; }
   bool has_referenced() const noexcept { return size() != unreferenced_; }
   /// Whether anything is held, cleared tasks included.
-  bool holds_tasks() const noexcept { return front_ != back_; }
+  bool holds_tasks() const noexcept { return rarely(front_ != back_); }
 
   void start_batch() noexcept { batch_end_ = back_; }
 

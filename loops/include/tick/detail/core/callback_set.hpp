@@ -6,6 +6,7 @@
 #include <memory>
 #include <utility>
 
+#include <tick/detail/support.hpp>
 #include <tick/function.hpp>
 
 namespace tick::detail {
@@ -19,7 +20,7 @@ class CallbackSet {
   /// The lowest id above this one, or 0.
   std::uint64_t after(std::uint64_t id) const noexcept;
   bool contains(std::uint64_t id) const noexcept { return callbacks_.contains(id); }
-  bool empty() const noexcept { return callbacks_.empty(); }
+  bool empty() const noexcept { return usually(callbacks_.empty()); }
   bool drop_all() noexcept;
 
  private:

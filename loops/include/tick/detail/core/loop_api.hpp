@@ -48,12 +48,12 @@ class LoopApi : public LoopState {
 
   /// The delay is rounded up to whole milliseconds. One above `longest_delay` is std::out_of_range.
   template <Callback F>
-  [[gnu::always_inline]] TimerHandle set_timeout(F&& callback, Milliseconds delay = {}) {
+  [[gnu::always_inline]] TimerHandle set_timeout(F&& callback, WholeMs delay = {}) {
     return own().timers_.set(as(CallbackKind::timer, std::forward<F>(callback)), delay, false);
   }
 
   template <Callback F>
-  [[gnu::always_inline]] TimerHandle set_interval(F&& callback, Milliseconds delay = {}) {
+  [[gnu::always_inline]] TimerHandle set_interval(F&& callback, WholeMs delay = {}) {
     return own().timers_.set(as(CallbackKind::timer, std::forward<F>(callback)), delay, true);
   }
 
@@ -212,7 +212,7 @@ class LoopApi : public LoopState {
     void turn(const auto& pass) const { loop.turn(pass); }
 
     /// Cleared closures go before the loop ends, and their destructors may schedule more.
-    bool has_work_left() const {
+    [[gnu::always_inline]] bool has_work_left() const {
       while (!is_alive()) {
         if (!loop.stores().drop_cleared()) return false;
         loop.checkpoint_.run();

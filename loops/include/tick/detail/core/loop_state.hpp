@@ -71,6 +71,7 @@ class LoopState : public PromiseFactory {
 
   /// Hands a loop that is not running to the calling thread. run() does so too.
   void bind_to_this_thread() noexcept {
+    if (usually(core_.promises.thread == this_thread())) return;
     core_.promises.thread = this_thread();
     core_.reactor.bind_to_this_thread();
   }

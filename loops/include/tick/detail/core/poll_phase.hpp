@@ -19,7 +19,7 @@ class PollPhase {
   bool is_active() const noexcept { return reactor_.active(); }
 
   static void begin() noexcept {}
-  bool has_batch() const noexcept { return is_active(); }
+  bool has_batch() const noexcept { return reactor_.may_deliver(); }
 
   void drain(auto& checkpoint) {
     const auto run = [&](auto code) {

@@ -85,20 +85,16 @@ class Runner {
   template <class Loop, LoopObserver Observer, class Checkpoint>
   [[gnu::always_inline]] void take_turns(Loop loop, Observer& observer, Checkpoint& checkpoint) {
     const Pass<Observer, Checkpoint, false> fresh{*this, observer, checkpoint};
-    const Pass<Observer, Checkpoint, true> resuming{*this, observer, checkpoint};
-    const auto take_turn = [&](const auto& pass) {
-      ++turns_;
-      observer.on_turn();
-      loop.turn(pass);
-    };
     for (bool pause = false; interrupted_ != Phase::main || loop.has_work_left();) {
       if (pause) return;
       if (!std::exchange(between_turns_, true)) loop.before_first_turn(fresh);
       do {
+        ++turns_;
+        observer.on_turn();
         if (rarely(interrupted_ != Phase::main)) {
-          out_of_line([&] { take_turn(resuming); });
+          resume_turn(loop, observer, checkpoint);
         } else {
-          take_turn(fresh);
+          loop.turn(fresh);
         }
         if (rarely(watches_turns_)) {
           loop.note_turn();
@@ -136,6 +132,11 @@ class Runner {
 
  private:
   [[noreturn]] static void refuse_nested_run();
+
+  template <LoopObserver Observer, class Checkpoint>
+  [[gnu::noinline]] void resume_turn(auto loop, Observer& observer, Checkpoint& checkpoint) {
+    loop.turn(Pass<Observer, Checkpoint, true>{*this, observer, checkpoint});
+  }
 
   template <PhasePart Part>
   [[gnu::noinline, gnu::flatten]] static void drain_out_of_line(Part& part, auto& checkpoint) {

@@ -27,6 +27,10 @@ class Reactor : Pinned {
     return rarely(in_use_) && (watches.active() || has_work() ||
                                (mailbox_ && mailbox_->has_remotes()) || watches.has_ready());
   }
+  /// Whether the last poll() or wait() may have found something.
+  bool may_deliver() const noexcept {
+    return rarely(in_use_) && (has_finished() || watches.has_ready() || mailbox_);
+  }
   bool has_work() const noexcept { return unfinished_work_ != 0; }
 
   /// Notes what has arrived, without waiting. Returns whether anything has.

@@ -5,19 +5,16 @@
 
 namespace tick::detail {
 
+extern constinit thread_local unsigned marks_on_this_thread;
+
 /// Marks the calling thread while it lives.
 class [[nodiscard]] RunningMark : Pinned {
  public:
-  RunningMark() noexcept { ++count_; }
-  ~RunningMark() { --count_; }
+  RunningMark() noexcept { ++marks_on_this_thread; }
+  ~RunningMark() { --marks_on_this_thread; }
 
   /// Also sees the marks of the library's other copies, in plugins and their host.
   static bool is_on_this_thread() noexcept;
-
- private:
-  static unsigned& count_on_this_thread() noexcept;
-
-  unsigned& count_ = count_on_this_thread();
 };
 
 }  // namespace tick::detail

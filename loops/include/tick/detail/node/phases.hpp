@@ -5,11 +5,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <utility>
-#include <vector>
 
 #include <tick/detail/core/batches.hpp>
 #include <tick/detail/core/callback_set.hpp>
 #include <tick/detail/core/poll_phase.hpp>
+#include <tick/detail/core/task_stack.hpp>
 
 namespace tick::detail {
 
@@ -139,12 +139,12 @@ class CheckPhase : public Immediates<P, UntilACheckpoint<Checkpoint>> {
   }
 };
 
-/// N5. Newest first, which no FIFO can do.
+/// N5
 class ClosePhase {
  public:
   static constexpr Phase phase = Phase::close;
 
-  void push(Task callback) { waiting_.push_back(std::move(callback)); }
+  void push(Task callback) { waiting_.push(std::move(callback)); }
   bool has_waiting() const noexcept { return !waiting_.empty(); }
 
   void begin() noexcept {
@@ -163,21 +163,8 @@ class ClosePhase {
   void count(Stats& stats) const { stats.tasks += waiting_.size() + batch_.size(); }
 
  private:
-  struct Stack : std::vector<Task> {
-    Task pop() {
-      Task task = std::move(back());
-      pop_back();
-      return task;
-    }
-    bool drop_all() { return !std::exchange(*this, {}).empty(); }
-    std::size_t spare_bytes() const noexcept { return empty() ? capacity() * sizeof(Task) : 0; }
-    void trim() {
-      if (empty()) *this = {};
-    }
-  };
-
-  Stack waiting_;
-  Stack batch_;
+  TaskStack waiting_;
+  TaskStack batch_;
 };
 
 }  // namespace tick::detail

@@ -26,16 +26,15 @@ class HtmlTimerRules {
     return Milliseconds(low <= largest_int32 ? low : 0);
   }
 
-  void start(Timer timer, Instant now) noexcept {
+  ListPlace on_start(Timer timer, Instant now) noexcept {
     const Instant deadline = now + from_ms(timer.delay);
-    store.append(store.open_list(timer.delay, deadline, order_for(timer.delay)), timer, now);
     timing.wake = std::min(timing.wake, deadline);
+    return {deadline, order_for(timer.delay)};
   }
 
-  void clear(Timer timer) noexcept {
-    if (timer.is_waiting()) store.unlink_and_drop(timer, true);
-    store.release(timer);
-  }
+  static bool clear_may_drop_list(Timer /*timer*/) noexcept { return true; }
+  static void on_clear(bool /*dropped*/) noexcept {}
+  static void on_clear_unlisted(Timer /*timer*/) noexcept {}
 
   bool is_due() {
     return (timing.wake <= now_ || timing.wake_has_come(now_)) && first_deadline() <= now_;
@@ -47,7 +46,7 @@ class HtmlTimerRules {
       const Timer timer = store.front(first_);
       const Instant deadline = timer.start() + from_ms(timer.delay);
       if (deadline == store.time_of(first_)) break;
-      store.move_list(first_, deadline, order_for(timer.delay));
+      store.move_list(first_, {deadline, order_for(timer.delay)});
     }
     return timing.wake = store.time_of(first_);
   }
@@ -63,7 +62,10 @@ class HtmlTimerRules {
       checkpoint.run();
     };
     store.fire(timer, call, [&] {
-      if (timer.repeats()) start(Time::again(timer), timing.clock.stamp());
+      if (!timer.repeats()) return;
+      const Timer next = Time::again(timer);
+      const Instant now = timing.clock.stamp();
+      store.insert(next, now, on_start(next, now));
     });
     checkpoint.run();  // For what the closure's destructor has queued.
   }

@@ -39,6 +39,11 @@ struct Timer {
   std::uint32_t delay;
 };
 
+template <class F, class Closure = std::decay_t<F>>
+concept FitsInSlot = std::is_nothrow_constructible_v<Closure, F> &&
+                         sizeof(Closure) <= sizeof(TimerSlot::Callback::storage) &&
+                     alignof(void*) % alignof(Closure) == 0;
+
 /// All of the timers' storage but the order among the lists, which TimerStore adds.
 class TimerLists : Pinned {
  public:
@@ -185,14 +190,9 @@ class TimerLists : Pinned {
   static constexpr std::size_t headroom = deferred_calls + 2;
   static constexpr std::size_t fewest_lists = 256;
 
-  template <class F, class Closure = std::decay_t<F>>
-  static constexpr bool fits_in_slot =
-      sizeof(Closure) <= sizeof(TimerSlot::Callback::storage) &&
-      alignof(Closure) <= alignof(void*) && std::is_nothrow_constructible_v<Closure, F>;
-
   /// A slot must be available.
   template <Callback F>
-  requires fits_in_slot<F>
+  requires FitsInSlot<F>
   [[gnu::always_inline]] TimerHandle place(F&& callback, std::uint32_t delay,
                                            std::uint64_t flags) noexcept {
     using Closure = std::decay_t<F>;

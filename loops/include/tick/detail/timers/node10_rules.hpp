@@ -29,37 +29,37 @@ class Node10TimerRules {
     return Milliseconds(ms >= 1 && ms <= largest_int32 ? std::ceil(ms) : 0);
   }
 
-  void start(Timer timer, Instant now) noexcept {
+  ListPlace on_start(Timer timer, Instant now) noexcept {
     cached_ = now;
-    insert(timer, now);
+    return alarm_after(Time::span(timer.delay));
   }
 
-  void refresh(Timer timer, Instant now) noexcept {  // N9
-    if (timer->is(alone)) return rearm_alone(timer, now);
-    store.unlink(timer);
-    start(timer, now);
+  bool refreshes_in_place(Timer timer, Instant now) noexcept {  // L7
+    if (!timer->is(alone)) return false;
+    rearm_alone(timer, now);
+    return true;
   }
 
   static bool revives(bool was_unreferenced) noexcept { return !was_unreferenced; }  // L7
   static constexpr std::uint64_t flags_after_running = has_run;
 
-  void set_referenced(Timer timer, bool wanted) {  // L7
+  bool set_referenced(Timer timer, bool wanted) {  // L7
     if (!wanted && !timer->is(alone)) {
       store.make_room();
       renew();
-      if (timer->is(has_run) && !timer.repeats()) return clear(timer);
+      if (timer->is(has_run) && !timer.repeats()) return false;
       move_to_own_alarm(timer);
     }
     store.set_referenced(timer, wanted);
+    return true;
   }
 
-  void clear(Timer timer) noexcept {  // L4
-    if (timer.is_waiting()) {
-      closing_ |= store.unlink_and_drop(timer, true);
-    } else if (const SlotIndex list = store.empty_list_for(timer.delay); list != no_slot) {
+  // L4
+  static bool clear_may_drop_list(Timer /*timer*/) noexcept { return true; }
+  void on_clear(bool dropped) noexcept { closing_ |= dropped; }
+  void on_clear_unlisted(Timer timer) noexcept {
+    if (const SlotIndex list = store.empty_list_for(timer.delay); list != no_slot)
       close_alarm(list);
-    }
-    store.release(timer);
   }
 
   /// L4. Until the close phase, the loop stays alive and does not sleep.
@@ -71,11 +71,14 @@ class Node10TimerRules {
     return due == never ? never : std::max(due, timing.clock.now() + (due - cached_));
   }
 
-  void after_sleep() noexcept {  // N10
-    if (store.has_lists()) renew();
+  /// N10. In real time, all that could tell reads the clock again.
+  void after_sleep() noexcept {
+    if (P::Clock::is_virtual && store.has_lists()) renew();
   }
 
-  bool is_due() { return store.has_lists() && timing.wake_has_come(cached_, renew()); }
+  bool is_due() {
+    return store.has_lists() && timing.wake_has_come(cached_, cached_ = timing.rough_stamp());
+  }
 
   void run_due(auto& checkpoint) {                                             // L2
     while (first_alarm() <= cached_ && first_alarm() <= timing.clock.now()) {  // A stamp is ahead.
@@ -91,24 +94,15 @@ class Node10TimerRules {
   Instant renew() noexcept { return cached_ = timing.clock.stamp(); }
   Instant first_alarm() noexcept { return store.time_of(store.first_list()); }
 
-  /// L2. When an alarm that is armed now goes off.
-  Instant alarm_after(Instant wait) noexcept {
+  /// L2. An alarm that is armed now.
+  ListPlace alarm_after(Instant wait) noexcept {
     timing.wake = std::min(timing.wake, cached_ + wait);
-    return cached_ + wait;
+    return {cached_ + wait, ++last_alarm_};
   }
-  void arm(SlotIndex list, Instant wait) noexcept {
-    store.move_list(list, alarm_after(wait), ++last_alarm_);
-  }
-  SlotIndex open_alarm(ListKey key, Instant wait) noexcept {
-    return store.open_list(key, alarm_after(wait), ++last_alarm_);
-  }
+  void arm(SlotIndex list, Instant wait) noexcept { store.move_list(list, alarm_after(wait)); }
   void close_alarm(SlotIndex list) noexcept {  // L4
     store.drop_list(list);
     closing_ = true;
-  }
-
-  void insert(Timer timer, Instant start) noexcept {
-    store.append(open_alarm(timer.delay, Time::span(timer.delay)), timer, start);
   }
 
   // These three return false if a callback threw.
@@ -146,7 +140,7 @@ class Node10TimerRules {
       const Instant span = Time::span(next.delay);
       if (renew() - began >= span) began = cached_ - span + Time::shortest_wait();
       store.unlink(next);
-      insert(next, began);
+      store.insert(next, began, alarm_after(span));
     });
   }
 
@@ -189,14 +183,14 @@ class Node10TimerRules {
     if (emptied != no_slot) store.drop_list(emptied);
     timer->set(alone);
     const Instant left = std::max(timer.start() + Time::span(timer.delay) - cached_, Instant{});
-    store.append(open_alarm(own_key(timer), left), timer, timer.start());
+    store.insert(timer, timer.start(), alarm_after(left), own_key(timer));
   }
 
   void rearm_alone(Timer timer, Instant now) noexcept {
     if constexpr (!P::Clock::is_virtual) cached_ = now;  // A stale reading would make it early.
     const Instant wait = Time::span(timer.delay);
     if (timer.is_waiting()) return arm(store.list_for(own_key(timer)), wait);
-    store.append(open_alarm(own_key(timer), wait), timer, timer.start());
+    store.insert(timer, timer.start(), alarm_after(wait), own_key(timer));
   }
 
   Instant cached_{};  // N10

@@ -23,28 +23,22 @@ class NodeTimerRules {
     return Milliseconds(ms >= 1 && ms <= largest_int32 ? std::trunc(ms) : 0);
   }
 
-  void start(Timer timer, Instant now) noexcept { insert(timer, cached_ = now); }
-
-  void refresh(Timer timer, Instant now) noexcept {  // N9
-    store.unlink(timer);
-    start(timer, now);
-  }
+  ListPlace on_start(Timer timer, Instant now) noexcept { return place_for(timer, cached_ = now); }
 
   static bool revives(bool /*was_unreferenced*/) noexcept { return true; }  // N9
   static constexpr std::uint64_t flags_after_running = 0;
 
-  void set_referenced(Timer timer, bool wanted) noexcept {  // C8
+  // C8
+  bool set_referenced(Timer timer, bool wanted) noexcept {
     store.set_referenced(timer, wanted);
+    return true;
   }
-
-  void clear(Timer timer) noexcept {  // C8
-    if (timer.is_waiting()) {
-      store.unlink_and_drop(timer, timer.is_referenced());
-    } else if (timer.is_referenced() && timer.is_running()) {
-      const SlotIndex list = store.empty_list_for(timer.delay);
-      if (list != no_slot) store.drop_list(list);
-    }
-    store.release(timer);
+  static bool clear_may_drop_list(Timer timer) noexcept { return timer.is_referenced(); }
+  static void on_clear(bool /*dropped*/) noexcept {}
+  void on_clear_unlisted(Timer timer) noexcept {
+    if (!timer.is_referenced() || !timer.is_running()) return;
+    if (const SlotIndex list = store.empty_list_for(timer.delay); list != no_slot)
+      store.drop_list(list);
   }
 
   bool is_due() { return timing.wake_has_come(cached_); }
@@ -53,16 +47,20 @@ class NodeTimerRules {
     const Instant now = cached_;
     while (!run_due_lists(checkpoint, now)) continue;  // C10
     next_expiry_ = store.time_of(store.first_list());
-    timing.wake = std::max(next_expiry_, cached_ + Time::shortest_wait());
+    timing.wake = next_expiry_;
+    if (next_expiry_ < cached_ + Time::shortest_wait()) {  // A stamp in `cached_` may be ahead.
+      const Instant read = std::min(cached_, timing.clock.now());
+      timing.wake = std::max(next_expiry_, read + Time::shortest_wait());
+    }
     checkpoint.run();
   }
 
  private:
-  void insert(Timer timer, Instant start) noexcept {
-    // C3, C4. A list that exists already expires no earlier than `next_expiry_`.
+  /// C3, C4. A list that exists already expires no earlier than `next_expiry_`.
+  ListPlace place_for(Timer timer, Instant start) noexcept {
     const Instant expiry = start + Time::span(timer.delay);
-    store.append(store.open_list(timer.delay, expiry, ++last_list_), timer, start);
     if (expiry < next_expiry_) timing.wake = next_expiry_ = expiry;
+    return {expiry, ++last_list_};
   }
 
   // These three return false if a throw cut them short.
@@ -83,7 +81,7 @@ class NodeTimerRules {
       }
       const Timer timer = store.front(list.index);
       if (const Instant due = timer.start() + Time::span(timer.delay); due > now) {
-        store.move_list(list.index, due, ++last_list_);
+        store.move_list(list.index, {due, ++last_list_});
         break;
       }
       if (!first && checkpoint.is_needed()) {
@@ -107,7 +105,8 @@ class NodeTimerRules {
     return store.fire(timer, call, [&] {  // C7
       if (!timer.repeats()) return;
       store.unlink(timer);
-      insert(Time::again(timer), began);
+      const Timer next = Time::again(timer);
+      store.insert(next, began, place_for(next, began));
     });
   }
 

@@ -13,6 +13,12 @@
 
 namespace tick::detail {
 
+/// Where a list goes among the others if it is new. The order is never 0.
+struct ListPlace {
+  Instant time;
+  std::uint64_t order;
+};
+
 template <TimerOrder Order>
 class TimerStore : public TimerLists {
  public:
@@ -28,7 +34,7 @@ class TimerStore : public TimerLists {
   template <Callback F>
   [[gnu::always_inline]] TimerHandle create(F&& callback, std::uint32_t delay,
                                             std::uint64_t flags) {
-    if constexpr (fits_in_slot<F>) {
+    if constexpr (FitsInSlot<F>) {
       make_room();
       return place(std::forward<F>(callback), delay, flags);
     } else {
@@ -36,21 +42,24 @@ class TimerStore : public TimerLists {
     }
   }
 
-  /// The list with this key. Only a new one takes the time and the order, which is never 0.
-  [[gnu::always_inline]] SlotIndex open_list(ListKey key, Instant time,
-                                             std::uint64_t order) noexcept {
+  /// Puts a timer at the back of the list for its delay, or of the one with this key.
+  [[gnu::always_inline]] void insert(Timer timer, Instant start, ListPlace if_new) noexcept {
+    insert(timer, start, if_new, timer.delay);
+  }
+  [[gnu::always_inline]] void insert(Timer timer, Instant start, ListPlace if_new,
+                                     ListKey key) noexcept {
     SlotIndex list = head_for(key);
     if (rarely(list == no_slot)) list = add_head(key);
     const bool is_new = slots_[list].list.order == 0;
     // With few delays in use a list is open nearly always, and the branch is the cheaper way.
     if (has_many_lists() || is_new) {
       TimerSlot& head = choose(is_new, slots_[list]);
-      head.time = time;
-      head.list.order = order;
+      head.time = if_new.time;
+      head.list.order = if_new.order;
       open_lists_ += static_cast<std::size_t>(is_new);
       order_.add(slots_, list, is_new);
     }
-    return list;
+    append(list, timer, start);
   }
 
   /// The list must be empty.
@@ -71,9 +80,9 @@ class TimerStore : public TimerLists {
   }
 
   /// Gives a list a new place among the lists.
-  void move_list(SlotIndex list, Instant time, std::uint64_t order) noexcept {
-    slots_[list].time = time;
-    slots_[list].list.order = order;
+  void move_list(SlotIndex list, ListPlace place) noexcept {
+    slots_[list].time = place.time;
+    slots_[list].list.order = place.order;
     order_.move(slots_, list);
   }
 

@@ -14,13 +14,16 @@
 
 namespace tick::detail {
 
-/// Rules own a TimerStore and a Timing, and also have run_due(checkpoint). Node's have refresh().
+/// Rules own a TimerStore and a Timing, and also have run_due(checkpoint).
 template <class R>
-concept TimerRules = requires(R& rules, Timer timer, Instant now) {
+concept TimerRules = requires(R& rules, Timer timer, Instant now, bool dropped) {
   { rules.store } -> std::convertible_to<TimerLists&>;
   { rules.timing.wake } -> std::convertible_to<Instant>;
-  rules.start(timer, now);
-  rules.clear(timer);
+  { rules.on_start(timer, now) } -> std::same_as<ListPlace>;
+  // Clearing a timer that waits: whether its list goes if that empties it, and then whether it did.
+  { rules.clear_may_drop_list(timer) } -> std::same_as<bool>;
+  rules.on_clear(dropped);
+  rules.on_clear_unlisted(timer);
   { rules.is_due() } -> std::same_as<bool>;
 };
 
@@ -32,7 +35,7 @@ class Timers {
   static Milliseconds js_delay(double ms) { return Rules::js_delay(ms); }
 
   template <Callback F>
-  [[gnu::always_inline]] TimerHandle set(F&& callback, Milliseconds delay, bool repeats) {
+  [[gnu::always_inline]] TimerHandle set(F&& callback, WholeMs delay, bool repeats) {
     const std::uint64_t flags = repeats ? std::uint64_t{TimerSlot::repeats} : 0;
     return add(std::forward<F>(callback), rules_.timing.delay_for(delay),
                rules_.timing.nesting_bits() | flags);
@@ -40,22 +43,22 @@ class Timers {
 
   /// A timeout that the Delay policy has no say in.
   template <Callback F>
-  TimerHandle set_alarm(F&& callback, Milliseconds delay) {
-    return add(std::forward<F>(callback), whole_ms(delay), 0);
+  TimerHandle set_alarm(F&& callback, WholeMs delay) {
+    return add(std::forward<F>(callback), delay.count, 0);
   }
 
-  [[gnu::always_inline, gnu::flatten]] void clear(TimerHandle handle) noexcept {
-    if (defers_calls() && !TimerLists::owns_something(handle)) {
-      return defer({handle, {}, Call::clear});
+  [[gnu::always_inline]] void clear(TimerHandle handle) noexcept {
+    if (rarely(defers_calls())) {
+      if (!TimerLists::owns_something(handle)) return defer({handle, {}, Call::clear});
+      catch_up();
     }
-    catch_up();
     apply({handle, {}, Call::clear});
   }
 
   /// Returns whether there was such a timer.
-  [[gnu::always_inline, gnu::flatten]] bool refresh(TimerHandle handle) {
+  [[gnu::always_inline]] bool refresh(TimerHandle handle) {
     rules_.store.make_room();
-    const TimerJournal::Entry entry{handle, clock().stamp(), Call::refresh};
+    const TimerJournal::Entry entry{handle, rules_.timing.stamp_for(handle.delay), Call::refresh};
     if (!defers_calls()) return apply(entry);
     defer(entry);
     return rules_.store.find(handle) && !journal_.will_clear(handle);
@@ -78,8 +81,10 @@ class Timers {
     const Timer timer = find(handle);
     return timer && timer.is_referenced();
   }
+  /// The rules may say that the timer ends instead.
   void set_referenced(TimerHandle handle, bool wanted) {
-    if (const Timer timer = find(handle)) rules_.set_referenced(timer, wanted);
+    const Timer timer = find(handle);
+    if (timer && !rules_.set_referenced(timer, wanted)) clear(handle);
   }
 
   auto& clock() noexcept { return rules_.timing.clock; }
@@ -114,7 +119,7 @@ class Timers {
 
   template <Callback F>
   [[gnu::always_inline]] TimerHandle add(F&& callback, std::uint32_t delay, std::uint64_t flags) {
-    const Instant start = clock().stamp();
+    const Instant start = rules_.timing.stamp_for(delay);
     const TimerHandle handle =
         rules_.store.create(std::forward<F>(callback), delay, flags | TimerSlot::referenced);
     // Adding to one of a few lists touches nothing cold, but must not overtake the journal.
@@ -127,18 +132,27 @@ class Timers {
   }
 
   /// Returns whether there was such a timer.
-  [[gnu::always_inline, gnu::flatten]] bool apply(const TimerJournal::Entry& entry) noexcept {
-    if (entry.call == Call::start) {
-      rules_.start(rules_.store.known(entry.timer), entry.time);
+  [[gnu::always_inline]] bool apply(const TimerJournal::Entry& entry) noexcept {
+    auto& store = rules_.store;
+    const Timer timer =
+        entry.call == Call::start ? store.known(entry.timer) : store.find(entry.timer);
+    if (entry.call != Call::start && !timer) return false;
+    if (entry.call == Call::clear) {
+      if (timer.is_waiting()) {
+        rules_.on_clear(store.unlink_and_drop(timer, rules_.clear_may_drop_list(timer)));
+      } else {
+        rules_.on_clear_unlisted(timer);
+      }
+      store.release(timer);
       return true;
     }
-    const Timer timer = rules_.store.find(entry.timer);
-    if (!timer) return false;
-    if (entry.call == Call::clear) {
-      rules_.clear(timer);
-    } else if constexpr (requires { rules_.refresh(timer, entry.time); }) {
-      rules_.refresh(timer, entry.time);
+    if (entry.call == Call::refresh) {
+      if constexpr (requires { rules_.refreshes_in_place(timer, entry.time); }) {
+        if (rarely(rules_.refreshes_in_place(timer, entry.time))) return true;
+      }
+      store.unlink(timer);
     }
+    store.insert(timer, entry.time, rules_.on_start(timer, entry.time));
     return true;
   }
 

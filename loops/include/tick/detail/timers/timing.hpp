@@ -19,13 +19,24 @@ class Timing {
   Clock clock;
   Instant wake = never;  // No timer needs looking at before this.
 
+  /// Dates a timer with this delay, late by a two-thousandth of that at most. Always by less than a
+  /// millisecond, so of two timers the one set later and with no shorter delay is never due first.
+  [[gnu::always_inline]] Instant stamp_for(std::uint32_t delay) {
+    if constexpr (requires { clock.stamp(Instant{}); }) {
+      return clock.stamp(Instant(512 * std::clamp(delay, 1U, 1000U)));
+    } else {
+      return clock.stamp();
+    }
+  }
+  [[gnu::always_inline]] Instant rough_stamp() { return stamp_for(UINT32_MAX); }
+
   /// Whether a timer may be due, and if so the time. Reads the real clock only when the cheap one
   /// says so.
   [[gnu::always_inline]] bool wake_has_come(Instant& now) {
-    return rarely(wake != never) && wake_has_come(now, clock.stamp());
+    return rarely(wake != never) && wake_has_come(now, rough_stamp());
   }
   [[gnu::always_inline]] bool wake_has_come(Instant& now, Instant stamp) {
-    if (usually(stamp < wake)) return false;
+    if (usually(stamp < wake) || clock.stamp() < wake) return false;
     now = clock.now();
     if (now < wake) return false;
     lateness_ = now - wake;
@@ -39,9 +50,7 @@ class Timing {
   }
 
   /// The delay, and the bits of its tag, of a timer that is set now.
-  std::uint32_t delay_for(Milliseconds asked) const {
-    return Delay::apply(whole_ms(asked), nesting_);
-  }
+  std::uint32_t delay_for(WholeMs asked) const { return Delay::apply(asked.count, nesting_); }
   std::uint64_t nesting_bits() const noexcept {
     return Delay::counts_nesting ? deeper_than(nesting_) : 0;
   }
