@@ -5,6 +5,7 @@ tick_node_test(example.echo_server ${PROJECT_SOURCE_DIR}/tests/examples/echo_ser
 
 include(${PROJECT_SOURCE_DIR}/cmake/DocExamples.cmake)
 tick_test_examples_in(${PROJECT_SOURCE_DIR}/docs/library.md)
+tick_test_examples_in(${PROJECT_SOURCE_DIR}/docs/io.md)
 
 add_subdirectory(puzzles)
 

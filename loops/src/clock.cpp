@@ -14,6 +14,9 @@ using namespace std::chrono_literals;
 
 /// The processor may read the counter a little before the instructions ahead of it have finished.
 constexpr Instant reordering_allowance = 100ns;
+constexpr std::uint64_t longest_reading_ns = 500;
+/// In cycles. An anchor this old is never used.
+constexpr std::uint64_t long_ago = std::uint64_t{1} << 62;
 
 #ifdef __x86_64__
 /// The kernel has seen that the counter is steady, and the same on every core.
@@ -68,20 +71,20 @@ std::uint64_t high_rate() noexcept { return 0; }
 SteadyClock::SteadyClock() noexcept {
   static const std::uint64_t rate = high_rate();
   rate_ = rate;
-  anchor_cycles_ =
-      counter() - (std::uint64_t{1} << 62);  // So long ago that the first stamp anchors.
+  anchor_cycles_ = counter() - long_ago;
 }
 
 Instant SteadyClock::anchor() noexcept {
-  const std::uint64_t cycles = counter();
+  const std::uint64_t before = counter();
   const Instant time = now();
+  const std::uint64_t after = counter();
   // A clock that outruns the stamps means that the counter has stopped or slowed since it was
   // timed.
-  const auto outran = [&](std::uint64_t reading) {
-    return static_cast<std::uint64_t>(std::max(time - anchor_, 0ns).count()) > elapsed_at(reading);
-  };
-  if (anchor_ != 0ns && outran(cycles) && outran(counter())) rate_ = 0;
-  anchor_cycles_ = cycles;
+  const auto passed = static_cast<std::uint64_t>(std::max(time - anchor_, 0ns).count());
+  if (anchor_ != 0ns && passed > elapsed_at(after)) rate_ = 0;
+  anchor_cycles_ = before;
+  // Every stamp from here would be late by as much as this reading was held up.
+  if (elapsed_at(after) > longest_reading_ns) anchor_cycles_ -= long_ago;
   return anchor_ = time + reordering_allowance;
 }
 

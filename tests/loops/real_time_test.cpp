@@ -184,7 +184,7 @@ TEST(SteadyClock, StampIsNeverBeforeNowNorLaterThanItsSlack) {
       const Instant before = clock.now();
       const Instant stamp = clock.stamp(slack);
       ASSERT_GE(stamp, before);
-      ASSERT_LE(stamp, clock.now() + slack * 3 / 2);
+      ASSERT_LE(stamp, clock.now() + slack * 9 / 8 + 1us);
     }
   }
 }

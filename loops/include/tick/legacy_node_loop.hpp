@@ -14,9 +14,9 @@ namespace tick {
 /// Its calls are in NodeApi, LoopApi, LoopState and PromiseFactory.
 /// Threads: one; use remote() from others.
 /// Errors: see on_uncaught_exception(). A call that throws std::bad_alloc has changed nothing.
-template <TaskQueue Queue = RingQueue, LoopClock Clock = SteadyClock, DelayPolicy Delay = NodeDelay,
-          TaskInbox Inbox = LaneInbox, LoopObserver Observer = NoObserver,
-          LoopPolicies Others = Policies<>>
+template <TaskQueue Queue = RingQueue, LoopClock Clock = SteadyClock,
+          DelayPolicy Delay = LegacyNodeDelay, TaskInbox Inbox = LaneInbox,
+          LoopObserver Observer = NoObserver, LoopPolicies Others = Policies<>>
 class LegacyNodeLoop
     : public detail::NodeApi<LegacyNodeLoop<Queue, Clock, Delay, Inbox, Observer, Others>,
                              detail::LoopChoices<Queue, Clock, Delay, Inbox, Observer, Others>> {
