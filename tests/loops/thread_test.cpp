@@ -186,12 +186,13 @@ TYPED_TEST(Inbox, RefusedTaskOfAnyTypeIsLeftUntouched) {
     OnFirstMove<true> cheap([&] { ++moves; }, [] {});
     OnFirstMove<false> throwing([&] { ++moves; }, [] {});
     auto large = [task = OnFirstMove<true>([&] { ++moves; }, [] {}),
-                  bytes = std::array<char, 5000>()] {};
+                  bytes = std::array<char, 5000>()] { return bytes[0]; };
     EXPECT_FALSE(is_accepted(cheap) || is_accepted(throwing) || is_accepted(large));
   };
   offer_each([&](auto& task) { return full.try_post(std::move(task)); });
   doomed.reset();
-  offer_each([&](auto& task) { return full.post(std::move(task)) || open.post(std::move(task)); });
+  offer_each([&](auto& task) { return full.post(std::move(task)); });
+  offer_each([&](auto& task) { return open.post(std::move(task)); });
   EXPECT_EQ(moves, 0);
 }
 
@@ -330,7 +331,8 @@ TEST(ManyPosts, GiveTheirMemoryBackToTheSystem) {
   constexpr std::size_t mebibyte = 1 << 20;
   NodeLoop<> loop;
   const Remote remote = loop.remote();
-  for (int count = 0; count < 100'000; ++count) remote.post([bytes = std::array<char, 320>()] {});
+  for (int count = 0; count < 100'000; ++count)
+    remote.post([bytes = std::array<char, 320>()] { return bytes[0]; });
   remote.post([&] { loop.stop(); });
   loop.run();
   const std::size_t before = resident_bytes();
