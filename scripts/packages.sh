@@ -15,14 +15,15 @@ bench_packages=(
   '?libuv1-dev=<uv.h>' '?libev-dev=<ev.h>' '?libevent-dev=<event2/event.h>' '?libasio-dev=<asio.hpp>'
   '?libgtest-dev=<gtest/gtest.h>'  # For whoever then links tick::testing.
 )
+# What Debian 12 and 13 name differently. CI's clang is 16 on Debian 12, whose default is 14.
+clang_version=19 mozjs_version=128
+if grep -qs '^12\.' /etc/debian_version; then clang_version=16 mozjs_version=102; fi
 test_packages=(
+  "?libmozjs-$mozjs_version-dev=<mozjs-128/jsapi.h>|<mozjs-102/jsapi.h>"
   'libgtest-dev=<gtest/gtest.h>' '?relacy-dev=<relacy/relacy.hpp>'
   '?libglib2.0-dev=<glib-2.0/glib.h>' '?git=git' '?nodejs=node' '?npm=npm' '?ca-certificates'
   '?chromium=chromium|chromium-browser|google-chrome' '?chromium-sandbox'
 )
-# CI's clang: 16 on Debian 12, whose default is 14, and the default on Debian 13.
-clang_version=19
-if grep -qs '^12\.' /etc/debian_version; then clang_version=16; fi
 clangxx=clang++-$clang_version
 ci_packages=(
   clang-format=clang-format clang-tidy=clang-tidy "clang-$clang_version=$clangxx"

@@ -1,4 +1,4 @@
-add_executable(tickbench main.cpp surroundings.cpp)
+add_executable(tickbench main.cpp js_handover.cpp surroundings.cpp)
 target_include_directories(tickbench PRIVATE ..)
 target_compile_definitions(tickbench PRIVATE TICKBENCH_VERSION="${PROJECT_VERSION}")
 # CLI11 builds slowly at -O2. Not -O0: the linker would keep this file's unoptimised copies of
@@ -11,6 +11,12 @@ target_link_libraries(tickbench PRIVATE
 )
 set_target_properties(tickbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 install(TARGETS tickbench)
+
+if(TARGET tickbench_js)
+  add_executable(tickbench-js js_main.cpp surroundings.cpp)
+  target_link_libraries(tickbench-js PRIVATE tickbench_js)
+  tickbench_bundle(tickbench-js)
+endif()
 
 # Building the command alone would leave it nothing to run, or something stale.
 get_property(executables GLOBAL PROPERTY tickbench_executables)

@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 
+#include "cli/js_handover.hpp"
 #include "trace/command.hpp"
 #include "trace/scenario.hpp"
 
@@ -13,9 +14,12 @@ namespace tickbench::cli {
 inline void add_trace(CLI::App& app, int& exit_status) {
   using namespace trace;
   auto options = std::make_shared<TraceOptions>();
-  CLI::App* command =
-      app.add_subcommand("trace", "Run a scenario on the virtual clock and print its log lines");
-  command->add_option("FILE", options->files, "A scenario (docs/scenarios.md); - is standard input")
+  CLI::App* command = app.add_subcommand(
+      "trace", "Run JavaScript or a scenario on the virtual clock and print its log lines");
+  command
+      ->add_option("FILE", options->files,
+                   "A .js, .cjs or .mjs file (docs/javascript.md), or a scenario "
+                   "(docs/scenarios.md); - is a scenario on standard input")
       ->required();
   std::set<std::string> loops{"all"};
   for (const LoopKind loop : all_loops) loops.emplace(name_of(loop));
@@ -45,13 +49,17 @@ inline void add_trace(CLI::App& app, int& exit_status) {
       ->excludes(explain, html, javascript);
   command->footer(
       "Examples:\n"
+      "  tickbench trace examples/puzzles/async_await.js --loop all\n"
       "  tickbench trace examples/puzzles/two_timers.json --explain\n"
       "  tickbench trace examples/puzzles/two_timers.json --loop all --html run.html\n"
       "  tickbench trace examples/puzzles/two_timers.json --js | node\n"
       "  tickbench trace --check --queue all --timers all tests/ordering/cases/*.json\n"
       "  echo '{\"main\": [{\"then\": [{\"log\": \"b\"}]}, {\"log\": \"a\"}]}' | tickbench trace "
       "-");
-  command->callback([options, &exit_status] { exit_status = trace_command(*options); });
+  command->callback([options, &exit_status] {
+    if (names_javascript(*options)) hand_over_to_engine(*options);
+    exit_status = trace_command(*options);
+  });
 }
 
 }  // namespace tickbench::cli

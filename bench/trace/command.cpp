@@ -9,6 +9,7 @@
 #include "support/files.hpp"
 #include "trace/html_output.hpp"
 #include "trace/javascript.hpp"
+#include "trace/listing.hpp"
 #include "trace/scenario_reader.hpp"
 #include "trace/text_output.hpp"
 
@@ -17,8 +18,19 @@ namespace {
 
 void print(std::string_view text) { write_file("-", text); }
 
-void warn(const Source& source, std::string_view message) {
-  fmt::print(stderr, "tickbench: {}: {}\n", escape_terminal(source.name), message);
+// Each run of lines goes to the stream that the runtime would print it on.
+void print_plain(std::span<const Line> lines) {
+  while (!lines.empty()) {
+    const bool is_error = lines.front().is_error;
+    const std::size_t count = std::ranges::find(lines, !is_error, &Line::is_error) - lines.begin();
+    const std::string text = plain_text(lines.first(count));
+    if (is_error) {
+      fmt::print(stderr, "{}", text);
+    } else {
+      print(text);
+    }
+    lines = lines.subspan(count);
+  }
 }
 
 bool asks_for(std::string_view option, std::string_view name) {
@@ -43,7 +55,7 @@ std::vector<Choices> chosen_combinations(const TraceOptions& options) {
 Scenario read_and_warn(const Source& source) {
   Scenario scenario = read_scenario(source);
   for (const std::string& field : scenario.ignored_fields) {
-    warn(source, "ignoring the unknown field " + field);
+    warn(source.name, "ignoring the unknown field " + field);
   }
   return scenario;
 }
@@ -68,26 +80,18 @@ void show(const Source& source, const TraceOptions& options) try {
     return print(to_javascript(scenario, able_loops(scenario, options.loop).front()));
   }
   const bool compare = options.loop == "all";
-  const Choices choices = chosen_combinations(options).front();
-  const Detail detail = options.html      ? Detail::timeline
-                        : options.explain ? Detail::moments
-                                          : Detail::lines;
+  const auto able = able_loops(scenario, options.loop.empty() ? "node" : options.loop);
   std::vector<Trace> traces;
-  for (const LoopKind loop : able_loops(scenario, options.loop.empty() ? "node" : options.loop)) {
-    traces.push_back(run_scenario(scenario, {loop, detail, choices}));
+  for (const RunOptions& run : planned_runs(options)) {
+    if (std::ranges::count(able, run.loop) > 0) traces.push_back(run_scenario(scenario, run));
   }
   for (const LoopKind loop : all_loops) {
     if (const auto lack = compare ? find_lack(scenario, loop) : std::nullopt) {
-      warn(source, fmt::format("{}, so it is left out", lack->what()));
+      warn(source.name, fmt::format("{}, so it is left out", lack->what()));
     }
   }
-  if (options.html) {
-    write_file(*options.html, html_page(scenario, traces));
-    if (is_standard_output(*options.html)) return;
-  }
-  const TextStyle style = text_style_for("");
-  if (compare) return print(side_by_side(traces, options.explain, style));
-  print(options.explain ? explained_text(traces.front(), style) : plain_text(traces.front()));
+  present(scenario.title.empty() ? "Scenario" : scenario.title,
+          options.html ? list_steps(scenario).code : "", traces, options);
 } catch (const ScenarioError& error) {
   throw locate(source, error);
 }
@@ -100,7 +104,7 @@ struct Tally {
 void check(const Source& source, const TraceOptions& options, Tally& tally) try {
   const Scenario scenario = read_and_warn(source);
   const auto expectations = read_expectations(source);
-  if (expectations.empty()) warn(source, "has no \"expect\" to check");
+  if (expectations.empty()) warn(source.name, "has no \"expect\" to check");
   for (const LoopKind loop : chosen_loops(options.loop)) {
     if (!expectations.contains(loop)) continue;
     bool failed = false;
@@ -138,8 +142,7 @@ int check_all(const TraceOptions& options) {
 
 }  // namespace
 
-int trace_command(const TraceOptions& options) {
-  if (options.check) return check_all(options);
+void check_usage(const TraceOptions& options) {
   if (chosen_combinations(options).size() > 1) {
     throw std::runtime_error("--queue, --jobs and --timers take \"all\" only with --check");
   }
@@ -151,6 +154,38 @@ int trace_command(const TraceOptions& options) {
     check_distinct(*options.html, options.files.front());
     check_writable(*options.html);
   }
+}
+
+std::vector<RunOptions> planned_runs(const TraceOptions& options) {
+  const Detail detail = options.html      ? Detail::timeline
+                        : options.explain ? Detail::moments
+                                          : Detail::lines;
+  std::vector<RunOptions> runs;
+  for (const LoopKind loop : chosen_loops(options.loop.empty() ? "node" : options.loop)) {
+    runs.push_back({loop, detail, chosen_combinations(options).front()});
+  }
+  return runs;
+}
+
+void present(std::string_view title, std::string_view code, std::span<const Trace> traces,
+             const TraceOptions& options) {
+  if (options.html) {
+    write_file(*options.html, html_page(title, code, traces));
+    if (is_standard_output(*options.html)) return;
+  }
+  const TextStyle style = text_style_for("");
+  if (options.loop == "all") return print(side_by_side(traces, options.explain, style));
+  if (options.explain) return print(explained_text(traces.front(), style));
+  print_plain(traces.front().lines);
+}
+
+void warn(std::string_view file, std::string_view message) {
+  fmt::print(stderr, "tickbench: {}: {}\n", escape_terminal(file), escape_terminal(message));
+}
+
+int trace_command(const TraceOptions& options) {
+  if (options.check) return check_all(options);
+  check_usage(options);
   const std::vector<Source> sources = read_sources(options.files.front());
   if (options.files.size() > 1 || sources.size() > 1) {
     throw std::runtime_error("only --check takes more than one scenario");

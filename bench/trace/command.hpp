@@ -2,10 +2,12 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "trace/choices.hpp"
+#include "trace/trace.hpp"
 
 namespace tickbench::trace {
 
@@ -25,5 +27,16 @@ struct TraceOptions {
 
 /// Returns 0, or 1 if --check found a mismatch. Bad usage and bad input throw.
 int trace_command(const TraceOptions& options);
+
+// What the command does alike for a scenario and for JavaScript, without --check.
+
+/// Throws for options that do not go together, and for a page that could not be written.
+void check_usage(const TraceOptions& options);
+/// One for each loop that is asked for.
+std::vector<RunOptions> planned_runs(const TraceOptions& options);
+/// Prints the traces, and writes their page.
+void present(std::string_view title, std::string_view code, std::span<const Trace> traces,
+             const TraceOptions& options);
+void warn(std::string_view file, std::string_view message);
 
 }  // namespace tickbench::trace

@@ -1,5 +1,6 @@
-// The public API of a loop behind virtual calls, so that the interpreter is compiled once and not
-// for each loop and queue. Nothing here decides an order.
+// The public API of a loop behind virtual calls, so that the interpreter and the JavaScript
+// engine's bindings are compiled once, and not for each loop and queue. Nothing here decides an
+// order.
 #pragma once
 
 #include <chrono>
@@ -7,6 +8,7 @@
 #include <functional>
 #include <memory>
 #include <tick/handles.hpp>
+#include <tick/idle_deadline.hpp>
 #include <tick/observer.hpp>
 #include <tick/promise_factory.hpp>
 #include <variant>
@@ -21,7 +23,8 @@ using Callback = std::function<void()>;
 using Promise = tick::Promise<Value>;
 using Resolution = tick::Resolution<Value>;
 using Handle = std::variant<std::monostate, tick::TimerHandle, tick::ImmediateHandle,
-                            tick::FrameHandle, tick::MutationHandle>;
+                            tick::FrameHandle, tick::MutationHandle, tick::IdleHandle>;
+using IdleCallback = std::function<void(const tick::IdleDeadline&)>;
 
 /// Why an async body has paused: to await the resolution, or for good, to return it.
 struct Pause {
@@ -60,6 +63,14 @@ class Host {
   virtual void apply(Op op, const Handle& handle) = 0;
   virtual void retain(tick::TimerHandle timer) = 0;
   virtual bool pending(tick::TimerHandle timer) = 0;
+
+  // For a JavaScript engine, which has promises and a garbage collector of its own.
+  virtual void after_microtasks(Callback callback) = 0;
+  /// Refreshes a timer, or else revives it with `callback`. Empty if the runtime would do neither.
+  virtual tick::TimerHandle restart(tick::TimerHandle timer, Callback callback,
+                                    bool was_unreferenced) = 0;
+  /// Empty on a loop that has none.
+  virtual tick::IdleHandle request_idle_callback(IdleCallback callback, double timeout_ms) = 0;
 
   virtual tick::PromiseFactory& promises() = 0;
   /// Runs the body in a real coroutine.

@@ -3,12 +3,13 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "trace/trace.hpp"
 
 namespace tickbench::trace {
 
-/// The traces must come from this scenario, run with RunOptions::timeline.
-std::string html_page(const Scenario& scenario, std::span<const Trace> traces);
+/// The traces must come from this code, run with Detail::timeline.
+std::string html_page(std::string_view title, std::string_view code, std::span<const Trace> traces);
 
 }  // namespace tickbench::trace

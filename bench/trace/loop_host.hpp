@@ -81,9 +81,29 @@ class LoopHost final : public Host {
       loop_.mutate(std::get<tick::MutationHandle>(handle));
     } else if (timer != nullptr) {
       loop_.clear(*timer);
+    } else if (const auto* idle = std::get_if<tick::IdleHandle>(&handle)) {
+      loop_.cancel_idle_callback(*idle);
     } else {
       loop_.cancel_animation_frame(std::get<tick::FrameHandle>(handle));
     }
+  }
+
+  void after_microtasks(Callback callback) override { loop_.after_microtasks(std::move(callback)); }
+
+  tick::TimerHandle restart(tick::TimerHandle timer, Callback callback,
+                            bool was_unreferenced) override {
+    if constexpr (NodeLike<Loop>) {
+      if (loop_.refresh(timer)) return timer;
+      return loop_.revive(timer, std::move(callback), was_unreferenced);
+    }
+    return {};
+  }
+
+  tick::IdleHandle request_idle_callback(IdleCallback callback, double timeout_ms) override {
+    if constexpr (!NodeLike<Loop>) {
+      return loop_.request_idle_callback(std::move(callback), tick::Milliseconds(timeout_ms));
+    }
+    return {};
   }
 
  private:

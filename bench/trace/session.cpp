@@ -20,7 +20,7 @@ Session::Session(const Scenario& scenario, const RunOptions& options)
       trace_{options.loop},
       host_(host_for(options, *this)) {
   if (options.detail == Detail::timeline) {
-    timeline_ = std::make_unique<Timeline>(*host_, trace_, moment_);
+    timeline_ = std::make_unique<Timeline>(scenario, *host_, trace_, moment_);
   }
 }
 

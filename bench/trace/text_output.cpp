@@ -79,9 +79,9 @@ std::string text_of(Section section, TextStyle style) {
 
 }  // namespace
 
-std::string plain_text(const Trace& trace) {
+std::string plain_text(std::span<const Line> lines) {
   std::string text;
-  for (const Line& line : trace.lines) {
+  for (const Line& line : lines) {
     std::string_view rest = line.text;
     for (std::size_t end = 0; (end = rest.find_first_of("\n\t")) != std::string_view::npos;) {
       text += escape_terminal(rest.substr(0, end)) + rest[end];

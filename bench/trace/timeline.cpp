@@ -61,14 +61,14 @@ void Timeline::job_started(tick::PromiseId job) {
   if (jobs_.empty()) add_job(job);
   close(running_ = jobs_.front());
   jobs_.pop_front();
-  add_frame("start", trace_.entries[*running_].step);
+  add_frame_at("start", trace_.entries[*running_].line);
 }
 
-void Timeline::add_frame(std::string_view event, const Step* step) {
+void Timeline::add_frame_at(std::string_view event, std::size_t line) {
   read_loop();
   Budget::require(std::max(trace_.frames.size(), trace_.entries.size()), limits::page_steps,
                   "steps on one page");
-  trace_.frames.push_back({moment_, event, step, running_, trace_.lines.size()});
+  trace_.frames.push_back({moment_, event, line, running_, trace_.lines.size()});
 }
 
 void Timeline::read_loop() {
@@ -94,7 +94,8 @@ void Timeline::add_job(tick::PromiseId job) {
 }
 
 std::size_t Timeline::open(std::string_view queue, const Step* step, std::int64_t since_ms) {
-  trace_.entries.push_back({queue, step, since_ms, trace_.frames.size()});
+  trace_.entries.push_back({queue, step ? name_of(step->op) : "", line_of(step),
+                            step ? step->ms : 0, since_ms, trace_.frames.size()});
   return trace_.entries.size() - 1;
 }
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "trace/host.hpp"
+#include "trace/listing.hpp"
 #include "trace/trace.hpp"
 
 namespace tickbench::trace {
@@ -23,8 +24,8 @@ class Timeline {
   using Ticket = std::size_t;
 
   /// Writes to the trace's entries and frames. `moment` is kept up to date by the caller.
-  Timeline(Host& host, Trace& trace, const Moment& moment)
-      : host_(host), trace_(trace), moment_(moment) {}
+  Timeline(const Scenario& scenario, Host& host, Trace& trace, const Moment& moment)
+      : listing_(list_steps(scenario)), host_(host), trace_(trace), moment_(moment) {}
 
   Ticket next_ticket() const { return callbacks_.size(); }
   void scheduled(const Step& step, const Handle& handle);
@@ -36,7 +37,7 @@ class Timeline {
   void job_started(tick::PromiseId job);
   void nothing_runs() { running_.reset(); }
 
-  void add_frame(std::string_view event, const Step* step);
+  void add_frame(std::string_view event, const Step* step) { add_frame_at(event, line_of(step)); }
 
  private:
   struct Scheduled {
@@ -46,6 +47,8 @@ class Timeline {
     std::optional<std::size_t> entry{};  // Its latest.
   };
 
+  std::size_t line_of(const Step* step) const { return step ? listing_.line_of.at(step) : 0; }
+  void add_frame_at(std::string_view event, std::size_t line);
   std::size_t open(std::string_view queue, const Step* step, std::int64_t since_ms);
   void open(Scheduled& callback);
   bool is_open(std::optional<std::size_t> entry) const;
@@ -53,6 +56,7 @@ class Timeline {
   void add_job(tick::PromiseId job);
   void read_loop();
 
+  Listing listing_;
   Host& host_;
   Trace& trace_;
   const Moment& moment_;

@@ -26,13 +26,18 @@ struct Moment {
 struct Line {
   std::string text;
   Moment moment;
+  /// Whether the runtime would print it on standard error.
+  bool is_error = false;
 };
 
 /// One stay of a callback or promise job in a queue.
 struct LogEntry {
   std::string_view queue;
-  /// Null for a job between promises that no step names, such as those inside `finally`.
-  const Step* step = nullptr;
+  /// The call that queued it. Empty for a job that no line names, such as those inside `finally`.
+  std::string_view op;
+  /// Of the program, counted from 1. Here and in a frame, 0 is none.
+  std::size_t line = 0;
+  double delay_ms = 0;
   std::int64_t queued_ms = 0;
   /// It waits in the frames from `from` up to, but not including, `until`.
   std::size_t from = 0;
@@ -43,13 +48,12 @@ struct LogEntry {
 struct Frame {
   Moment moment;
   std::string_view event;
-  const Step* step = nullptr;
+  std::size_t line = 0;
   /// An index into Trace::entries.
   std::optional<std::size_t> running;
   std::size_t lines_logged = 0;
 };
 
-/// Points into its scenario, which must outlive it.
 struct Trace {
   LoopKind loop = LoopKind::node;
   std::vector<Line> lines{};

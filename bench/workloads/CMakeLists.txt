@@ -23,14 +23,18 @@ add_library(tickbench_catalog STATIC catalog.cpp)
 target_include_directories(tickbench_catalog PUBLIC ..)
 target_compile_features(tickbench_catalog PUBLIC cxx_std_20)
 
-# Adds the executable tickbench-<name>, where `tickbench run` looks for it.
+# Puts an executable where the command looks for it, in the build tree and when installed.
+function(tickbench_bundle target)
+  set_target_properties(${target} PROPERTIES
+                        RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/benchmarks")
+  set_property(GLOBAL APPEND PROPERTY tickbench_executables ${target})
+  install(TARGETS ${target} DESTINATION "${CMAKE_INSTALL_LIBEXECDIR}/tickbench" OPTIONAL)
+endfunction()
+
 function(tickbench_add_executable name)
   add_executable(tickbench-${name} ${ARGN})
   target_link_libraries(tickbench-${name} PRIVATE tick::bench)
-  set_target_properties(tickbench-${name} PROPERTIES
-                        RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/benchmarks")
-  set_property(GLOBAL APPEND PROPERTY tickbench_executables tickbench-${name})
-  install(TARGETS tickbench-${name} DESTINATION "${CMAKE_INSTALL_LIBEXECDIR}/tickbench" OPTIONAL)
+  tickbench_bundle(tickbench-${name})
 endfunction()
 
 tickbench_add_executable(tick

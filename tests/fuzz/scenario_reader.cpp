@@ -8,6 +8,7 @@
 
 #include "trace/html_output.hpp"
 #include "trace/javascript.hpp"
+#include "trace/listing.hpp"
 #include "trace/scenario_reader.hpp"
 #include "trace/text_output.hpp"
 
@@ -24,7 +25,8 @@ void exercise(const Source& source, const Scenario& scenario, LoopKind loop,
   const auto outcome = [&](const RunOptions& options) -> std::string {
     try {
       const std::array traces{run_scenario(scenario, options)};
-      if (options.detail == Detail::timeline) html_page(scenario, traces);
+      if (options.detail == Detail::timeline)
+        html_page(scenario.title, list_steps(scenario).code, traces);
       side_by_side(traces, true);
       return plain_text(traces[0]);
     } catch (const ScenarioError& error) {

@@ -162,7 +162,7 @@ std::string waiting(const Trace& trace, std::size_t line, std::string_view queue
     if (entry.queue != queue || frame < entry.from || frame >= entry.until.value_or(frame + 1)) {
       continue;
     }
-    ops.append(ops.empty() ? "" : " ").append(entry.step ? name_of(entry.step->op) : "?");
+    ops.append(ops.empty() ? "" : " ").append(entry.op.empty() ? "?" : entry.op);
   }
   return ops;
 }
