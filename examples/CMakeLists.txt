@@ -3,6 +3,11 @@ target_link_libraries(echo_server PRIVATE tick::loops)
 tick_node_test(example.echo_server ${PROJECT_SOURCE_DIR}/tests/examples/echo_server.test.mjs
                ECHO_SERVER=$<TARGET_FILE:echo_server>)
 
+add_executable(inside_another_loop inside_another_loop.cpp)
+target_link_libraries(inside_another_loop PRIVATE tick::loops)
+add_test(NAME example.inside_another_loop COMMAND sh -c "echo late | $<TARGET_FILE:inside_another_loop>")
+set_tests_properties(example.inside_another_loop PROPERTIES PASS_REGULAR_EXPRESSION "^late\nwoke [1-9] times\n$")
+
 include(${PROJECT_SOURCE_DIR}/cmake/DocExamples.cmake)
 tick_test_examples_in(${PROJECT_SOURCE_DIR}/docs/library.md)
 tick_test_examples_in(${PROJECT_SOURCE_DIR}/docs/io.md)

@@ -1,4 +1,5 @@
-// An echo server on loopback that hangs up on idle clients.
+// An echo server on loopback that hangs up on idle clients. On SIGTERM or SIGINT it stops
+// accepting, echoes what it has been sent, hangs up and exits with 0.
 // Usage: echo_server [PORT [IDLE_MS]]    Port 0, the default, picks a free one.
 #include <arpa/inet.h>
 #include <sys/socket.h>
@@ -7,9 +8,11 @@
 #include <cerrno>
 #include <charconv>
 #include <chrono>
+#include <csignal>
 #include <cstdint>
 #include <cstdio>
 #include <cstring>
+#include <set>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -38,7 +41,8 @@ tick::Promise<void> send_all(Loop& loop, tick::WatchHandle socket, std::span<con
   }
 }
 
-tick::Promise<void> serve(Loop& loop, int fd, milliseconds idle_limit) {
+tick::Promise<void> serve(Loop& loop, int fd, milliseconds idle_limit, std::set<int>& clients) {
+  clients.insert(fd);
   const tick::WatchHandle socket = loop.watch(fd);
   // Closing the watch rejects the co_await below, which ends the coroutine.
   const auto idle = loop.set_timeout([&loop, socket] { loop.close(socket); }, idle_limit);
@@ -54,20 +58,24 @@ tick::Promise<void> serve(Loop& loop, int fd, milliseconds idle_limit) {
   } catch (const std::system_error& error) {
     std::fprintf(stderr, "dropped a client: %s\n", error.what());
   }
+  clients.erase(fd);
   loop.clear(idle);
   loop.close(socket);
 }
 
-tick::Promise<void> accept_clients(Loop& loop, int listener, milliseconds idle_limit) {
-  for (const tick::WatchHandle incoming = loop.watch(listener);;) {
-    co_await loop.readable(incoming);
-    const int client = accept4(listener, nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC);
+tick::Promise<void> accept_clients(Loop& loop, tick::WatchHandle listener, milliseconds idle_limit,
+                                   std::set<int>& clients) try {
+  for (;;) {
+    co_await loop.readable(listener);
+    const int client = accept4(listener.fd, nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC);
     if (client >= 0) {
-      serve(loop, client, idle_limit);
+      serve(loop, client, idle_limit, clients);
     } else if (errno == EMFILE || errno == ENFILE) {
       co_await loop.sleep(milliseconds(100));
     }
   }
+} catch (const std::system_error& error) {
+  if (error.code() != std::errc::operation_canceled) throw;
 }
 
 int listen_on_loopback(std::uint16_t port) {
@@ -97,8 +105,18 @@ Number parse(const char* text, const char* what) {
 int main(int argc, char** argv) try {
   const auto port = parse<std::uint16_t>(argc > 1 ? argv[1] : "0", "port");
   const milliseconds idle_limit(parse<std::uint32_t>(argc > 2 ? argv[2] : "30000", "time in ms"));
+  std::set<int> clients;
   Loop loop;
-  accept_clients(loop, listen_on_loopback(port), idle_limit);
+  tick::WatchHandle listener;
+  // Before the port is announced, so that no signal comes too early.
+  for (const int signal : {SIGTERM, SIGINT}) {
+    loop.on_signal(signal, [&] {
+      loop.close(listener);
+      for (const int client : clients) shutdown(client, SHUT_RD);
+    });
+  }
+  listener = loop.watch(listen_on_loopback(port));
+  accept_clients(loop, listener, idle_limit, clients);
   loop.run();
 } catch (const std::exception& error) {
   std::fprintf(stderr, "echo_server: %s\n", error.what());

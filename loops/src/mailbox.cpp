@@ -134,7 +134,7 @@ void Mailbox::wake_loop() noexcept {
   if (sleeper.claim_wake_up()) signal_->send();
 }
 
-bool Mailbox::claim_room(Family& family, bool may_wait) {
+bool Mailbox::claim_room(Family& family, bool may_wait, const std::stop_token* stop) {
   if (family.try_claim()) return true;
   if (!may_wait) return false;
   if (loop_thread == this_thread() || RunningMark::is_on_this_thread()) {
@@ -146,7 +146,8 @@ bool Mailbox::claim_room(Family& family, bool may_wait) {
   ++family.waiting_producers;
   family.has_room.wait(lock, [&] {
     claimed = family.try_claim();
-    return claimed || sleeper.observe() == Sleeper::closed;
+    return claimed || sleeper.observe() == Sleeper::closed ||
+           (stop != nullptr && stop->stop_requested());
   });
   --family.waiting_producers;
   return claimed;
@@ -154,7 +155,10 @@ bool Mailbox::claim_room(Family& family, bool may_wait) {
 
 void Mailbox::release_room(Family& family, std::uint64_t tasks) noexcept {
   family.waiting_tasks -= tasks;
-  if (family.waiting_producers == 0) return;
+  if (family.waiting_producers != 0) wake_producers(family);
+}
+
+void Mailbox::wake_producers(Family& family) noexcept {
   const std::lock_guard lock(mutex_);
   family.has_room.notify_all();
 }

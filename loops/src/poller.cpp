@@ -30,6 +30,13 @@ bool control(const Descriptor& epoll, int operation, WatchHandle watch, Events e
   return epoll_ctl(epoll.get(), operation, watch.fd, &event) == 0;
 }
 
+void add_own(const Descriptor& epoll, int fd, std::uint32_t events) {
+  epoll_event event{events, {.u64 = internal}};
+  if (epoll_ctl(epoll.get(), EPOLL_CTL_ADD, fd, &event) != 0) fail("set up an epoll descriptor");
+}
+
+Descriptor new_epoll() { return {epoll_create1(EPOLL_CLOEXEC), "create an epoll descriptor"}; }
+
 }  // namespace
 
 int Signal::open() {
@@ -40,18 +47,28 @@ int Signal::open() {
 void Signal::send() noexcept { eventfd_write(event_.get(), 1); }
 
 void Poller::open() {
-  Descriptor epoll(epoll_create1(EPOLL_CLOEXEC), "create an epoll descriptor");
+  Descriptor epoll = new_epoll();
   Descriptor timer(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC), "create a timerfd");
   // Edge-triggered, so they never need to be read.
-  for (const int fd : {timer.get(), signal_->open()}) {
-    epoll_event event{EPOLLIN | EPOLLET, {.u64 = internal}};
-    if (epoll_ctl(epoll.get(), EPOLL_CTL_ADD, fd, &event) != 0) fail("set up an epoll descriptor");
-  }
+  for (const int fd : {timer.get(), signal_->open()}) add_own(epoll, fd, EPOLLIN | EPOLLET);
+  if (exported_.is_open()) add_own(exported_, epoll.get(), EPOLLIN);
   epoll_ = std::move(epoll);
   timer_ = std::move(timer);
 }
 
+int Poller::exported() {
+  if (!exported_.is_open()) {
+    Descriptor outer = new_epoll();
+    add_own(outer, epoll_.get(), EPOLLIN);
+    exported_ = std::move(outer);
+  }
+  return exported_.get();
+}
+
 void Poller::close() noexcept {
+  if (exported_.is_open())
+    control(exported_, EPOLL_CTL_DEL, {.fd = epoll_.get()},
+            Events::none);  // Closing does not, while a duplicate lives.
   ring_.release();
   epoll_ = {};
   timer_ = {};

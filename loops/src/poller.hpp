@@ -65,6 +65,10 @@ class Poller : Pinned {
   /// The same after sleeping until something is, the deadline or a signal. May return early.
   std::span<const Ready> wait(Instant deadline);
 
+  /// While open. A descriptor that is readable when this poller is, even after it has started
+  /// afresh.
+  int exported();
+
   const std::shared_ptr<Signal>& signal() const noexcept { return signal_; }
   bool uses_io_uring() noexcept { return try_io_uring_ && ring_.acquire(); }
 
@@ -73,6 +77,7 @@ class Poller : Pinned {
 
   std::span<const Ready> collect(int timeout_ms);
 
+  Descriptor exported_;
   Descriptor epoll_;
   ReadinessRing ring_;
   Descriptor timer_;
@@ -85,6 +90,7 @@ class Poller : Pinned {
 
   ForkHook fork_hook_{[this] {
     ring_.abandon();
+    exported_ = {};
     close();
   }};
 };

@@ -2,9 +2,6 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <system_error>
-
-#include <tick/detail/promise/time_limit.hpp>
 
 namespace tick::detail {
 
@@ -52,12 +49,6 @@ void PromiseCore::orphan() noexcept {
   helpers.trim();
   trim();
   when_unused([](Pool& pool) { delete static_cast<PromiseCore*>(&pool); });
-}
-
-const std::exception_ptr& timed_out_error() {
-  static const std::exception_ptr error = std::make_exception_ptr(
-      std::system_error(std::make_error_code(std::errc::timed_out), "tick: with_timeout"));
-  return error;
 }
 
 }  // namespace tick::detail

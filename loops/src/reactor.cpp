@@ -46,7 +46,9 @@ Poller& Reactor::poller() {
 
 bool Reactor::has_arrivals() noexcept {
   if (has_work()) finished_work_ = workers_->finished();
-  return watches.has_ready() || has_finished() || (mailbox_ && mailbox_->has_news());
+  if (signals_) signals_->collect();
+  return watches.has_ready() || has_finished() || has_interrupt() ||
+         (mailbox_ && mailbox_->has_news());
 }
 
 bool Reactor::poll() {
@@ -128,9 +130,59 @@ WatchHandle Reactor::watch(int fd, Events events, Function<Events> callback) {
 }
 
 Mailbox& Reactor::open_mailbox() {
-  if (!mailbox_) mailbox_.reset(new Mailbox(poller().signal(), thread_));
+  if (!mailbox_) {
+    mailbox_.reset(new Mailbox(poller().signal(), thread_));
+    if (is_exported_) mailbox_->sleeper.fall_asleep();
+  }
   in_use_ = true;
   return *mailbox_;
+}
+
+void Reactor::deliver_interrupt() {
+  signals_ && signals_->has_ready() ? signals_->deliver_next() : cancellations_->deliver_next();
+}
+
+SignalHandle Reactor::on_signal(int number, Task callback) {
+  if (!signals_) signals_ = std::make_unique<Signals>(poller().signal());
+  in_use_ = true;
+  return signals_->add(number, std::move(callback));
+}
+
+void Reactor::clear(SignalHandle handle) noexcept {
+  if (signals_) signals_->remove(handle);
+}
+
+Cancellations& Reactor::cancellations() {
+  if (!cancellations_) cancellations_ = std::make_unique<Cancellations>(poller().signal());
+  in_use_ = true;
+  return *cancellations_;
+}
+
+int Reactor::export_descriptor() {
+  const int fd = poller().exported();
+  is_exported_ = true;
+  wait_outside();
+  return fd;
+}
+
+// Asking also takes the wake-ups that made the descriptor readable.
+void Reactor::come_back() {
+  if (mailbox_) mailbox_->sleeper.wake_up();
+  poller();
+  if (!watches.has_ready()) watches.poll();
+  has_arrivals();
+}
+
+void Reactor::wait_outside() noexcept try {
+  poller();
+  if (mailbox_) mailbox_->sleeper.fall_asleep();
+  if (needs_a_turn()) poller_->signal()->send();
+} catch (const std::exception&) {  // The poller stays closed, and the next run reports why.
+  return;
+}
+
+bool Reactor::needs_a_turn() noexcept {
+  return has_arrivals() || watches.has_unpolled() || (is_exported_ && !poller_->is_open());
 }
 
 bool Reactor::uses_io_uring() { return poller().uses_io_uring(); }
@@ -145,7 +197,8 @@ bool Reactor::drop_all() noexcept {
   const bool had_work = has_work();
   unfinished_work_ = finished_work_ = 0;
   workers_.reset();
-  return watches.drop_all() || had_work;
+  const bool had_signals = signals_ && signals_->drop_all();
+  return watches.drop_all() || had_signals || had_work;
 }
 
 }  // namespace tick::detail

@@ -54,7 +54,9 @@ struct Watches::Watch {
   Kind kind = Kind::polled;
   Resolver<void> readable{};
   Resolver<void> writable{};
+  bool referenced = true;
   bool in_active = false;
+  bool in_referenced_active = false;
   bool in_unpolled = false;
 };
 
@@ -108,6 +110,18 @@ void Watches::modify(WatchHandle handle, Events events) {
   watch->for_callback = events;
   register_events(*watch, watch->wanted());
   recount(*watch);
+}
+
+void Watches::set_referenced(WatchHandle handle, bool wanted) noexcept {
+  Watch* watch = find(handle);
+  if (watch == nullptr) return;
+  watch->referenced = wanted;
+  recount(*watch);
+}
+
+bool Watches::is_referenced(WatchHandle handle) const noexcept {
+  const Watch* watch = find(handle);
+  return watch != nullptr && watch->referenced;
 }
 
 bool Watches::remove(WatchHandle handle) noexcept {
@@ -236,6 +250,9 @@ void Watches::mark_closed(Watch& watch) noexcept {
 void Watches::recount(Watch& watch) noexcept {
   const bool waits = watch.wanted() != Events::none;
   if (std::exchange(watch.in_active, waits) != waits) waits ? ++active_ : --active_;
+  const bool holds = waits && watch.referenced;
+  if (std::exchange(watch.in_referenced_active, holds) != holds)
+    holds ? ++referenced_active_ : --referenced_active_;
   const bool unpolled = waits && watch.kind != Watch::Kind::polled;
   if (std::exchange(watch.in_unpolled, unpolled) == unpolled) return;
   if (unpolled) {

@@ -21,7 +21,7 @@ struct WatchHandle {
 
 namespace detail {
 
-enum class HandleKind { immediate, frame, hook, mutation };
+enum class HandleKind { immediate, frame, hook, mutation, signal };
 
 template <HandleKind>
 struct Handle {
@@ -37,6 +37,7 @@ std::uint64_t first_id() noexcept;
 using ImmediateHandle = detail::Handle<detail::HandleKind::immediate>;
 using FrameHandle = detail::Handle<detail::HandleKind::frame>;
 using HookHandle = detail::Handle<detail::HandleKind::hook>;
+using SignalHandle = detail::Handle<detail::HandleKind::signal>;
 using MutationHandle = detail::Handle<detail::HandleKind::mutation>;
 
 struct IdleHandle {

@@ -47,6 +47,12 @@ class BasicRemote {
     return send(std::forward<F>(task), true);
   }
 
+  /// The same, but a wait ends, with false, once a stop is requested.
+  template <Callback F>
+  bool post(const std::stop_token& stop, F&& task) const {
+    return send(std::forward<F>(task), stop);
+  }
+
   /// Returns false if there is no room.
   template <Callback F>
   [[gnu::always_inline]] bool try_post(F&& task) const {
@@ -70,8 +76,9 @@ class BasicRemote {
     std::swap(bounded_family_, other.bounded_family_);
   }
 
+  /// `may_wait` is a bool, or the token that ends the wait.
   template <Callback F>
-  [[gnu::always_inline]] bool send(F&& task, bool may_wait) const {
+  [[gnu::always_inline]] bool send(F&& task, const auto& may_wait) const {
     if (detail::rarely(lane_ == nullptr)) return false;
     detail::Family* const family = bounded_family_;
     if (detail::rarely(family != nullptr) && !mailbox_->claim_room(*family, may_wait)) return false;

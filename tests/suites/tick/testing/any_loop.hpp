@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <ostream>
+#include <stop_token>
 #include <string>
 
 #include <tick/delay.hpp>
@@ -76,6 +77,7 @@ class AnyLoop : detail::Pinned {
   /// An async function that awaits `input`, calls `next` and returns the value.
   virtual Promise<int> await(Promise<int> input, Task next) = 0;
   virtual Promise<int> with_timeout(const Promise<int>& input, Milliseconds limit) = 0;
+  virtual Promise<void> sleep(Milliseconds delay, std::stop_token stop) = 0;
   virtual void after_microtasks(Task callback) = 0;
   virtual void close(WatchHandle watch, Task callback) = 0;
   virtual Remote remote(std::size_t capacity) = 0;

@@ -66,6 +66,9 @@ class LoopAdapter final : public AnyLoop {
   Promise<int> with_timeout(const Promise<int>& input, Milliseconds limit) override {
     return loop_.with_timeout(input, limit);
   }
+  Promise<void> sleep(Milliseconds delay, std::stop_token stop) override {
+    return loop_.sleep(delay, std::move(stop));
+  }
   void after_microtasks(Task callback) override { loop_.after_microtasks(std::move(callback)); }
   void close(WatchHandle watch, Task callback) override { loop_.close(watch, std::move(callback)); }
   Remote remote(std::size_t capacity) override { return loop_.remote(capacity); }

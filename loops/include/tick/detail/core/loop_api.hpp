@@ -12,7 +12,7 @@
 #include <tick/detail/core/checkpoint.hpp>
 #include <tick/detail/core/loop_state.hpp>
 #include <tick/detail/io/running_mark.hpp>
-#include <tick/detail/promise/time_limit.hpp>
+#include <tick/detail/promise/stoppable_sleep.hpp>
 #include <tick/detail/timers/timers.hpp>
 #include <tick/remote.hpp>
 
@@ -75,6 +75,12 @@ class LoopApi : public LoopState {
     return promise_from([&](auto fulfil) { set_timeout(std::move(fulfil), delay); });
   }
 
+  /// Rejected with std::errc::operation_canceled once a stop is requested, from any thread.
+  Promise<void> sleep(Milliseconds delay, std::stop_token stop) {
+    return StoppableSleep<LoopApi>::start(*this, promises(), core_.reactor.cancellations(), delay,
+                                          std::move(stop));
+  }
+
   /// Settles as `promise` does, one job later, or is rejected with std::errc::timed_out once
   /// `limit` has passed. Whichever comes first, the other is let go of.
   template <PromiseValue T>
@@ -129,7 +135,9 @@ class LoopApi : public LoopState {
   /// When the loop next needs a turn if nothing arrives, on its own clock. Empty for never.
   std::optional<Instant> next_deadline() {
     Variant& loop = own();
-    if (loop.checkpoint_.is_needed() || core_.runner.is_interrupted()) return clock().now();
+    if (loop.checkpoint_.is_needed() || core_.runner.is_interrupted() ||
+        (loop.is_alive() && core_.reactor.needs_a_turn()))
+      return clock().now();
     const Instant end = loop.is_alive() ? loop.end_of_sleep() : never;
     if (end == never) return std::nullopt;
     return end == no_wait ? clock().now() : std::min(end, loop.timers_.wake());
@@ -188,7 +196,7 @@ class LoopApi : public LoopState {
   [[gnu::always_inline]] void wait_until(Instant deadline) {
     if (rarely(deadline != no_wait) && core_.runner.bound_sleep(deadline) != no_wait) {
       sleep_until(core_.runner.bound_sleep(deadline));
-    } else if (rarely(core_.reactor.active())) {
+    } else if (core_.reactor.in_use()) {
       core_.reactor.poll();
     }
   }
@@ -248,7 +256,11 @@ class LoopApi : public LoopState {
     bind_to_this_thread();
     if (rarely(core_.load != nullptr)) core_.runner.watch_turns();
     note_load(&LoadMeter::resume_at);
-    const AtExit note_rest([this] { note_load(&LoadMeter::worked_until); });
+    const AtExit leave([this] {
+      note_load(&LoadMeter::worked_until);
+      if (core_.reactor.is_exported()) core_.reactor.wait_outside();
+    });
+    if (core_.reactor.is_exported()) core_.reactor.come_back();
     try {
       if (checkpoint.is_needed()) checkpoint.note_work();
       if (main == nullptr || checkpoint.guarded(*main) || Variant::checkpoints_after_main_throws) {

@@ -48,6 +48,25 @@ class LoopState : public PromiseFactory {
   /// Rejects whoever awaits the watch with std::errc::operation_canceled.
   void clear(WatchHandle handle) noexcept { core().reactor.watches.remove(handle); }
 
+  /// A watch that is not referenced gets its events, but does not keep the loop alive.
+  void ref(WatchHandle handle) noexcept { core().reactor.watches.set_referenced(handle, true); }
+  void unref(WatchHandle handle) noexcept { core().reactor.watches.set_referenced(handle, false); }
+  bool has_ref(WatchHandle handle) noexcept { return core().reactor.watches.is_referenced(handle); }
+
+  /// Calls `callback` in a poll phase after the process has got the signal, once for any number
+  /// that came together. It does not keep the loop alive. When the last callback for a signal is
+  /// cleared, its earlier disposition is back. Throws std::system_error for one that cannot be
+  /// handled.
+  template <Callback F>
+  SignalHandle on_signal(int number, F&& callback) {
+    return core().reactor.on_signal(number, std::forward<F>(callback));
+  }
+  void clear(SignalHandle handle) noexcept { core().reactor.clear(handle); }
+
+  /// Readable while something from outside waits for the loop, so that another loop can wait for it
+  /// and next_deadline(), and call run_for(0ms). It stays the loop's.
+  int poll_descriptor() { return core().reactor.export_descriptor(); }
+
   Promise<void> readable(WatchHandle handle) { return when_ready(handle, Events::read); }
   Promise<void> writable(WatchHandle handle) { return when_ready(handle, Events::write); }
 

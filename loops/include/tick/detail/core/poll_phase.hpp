@@ -1,5 +1,5 @@
-// The phase that hands over what came from outside: finished work, ready descriptors, then posts,
-// each with a checkpoint.
+// The phase that hands over what came from outside: finished work, ready descriptors, signals and
+// stop requests, then posts, each with a checkpoint.
 #pragma once
 
 #include <tick/detail/core/observed.hpp>
@@ -27,6 +27,7 @@ class PollPhase {
     };
     while (reactor_.has_finished()) run([&] { reactor_.finish_next(); });
     while (reactor_.watches.has_ready()) run([&] { reactor_.watches.deliver_next(); });
+    while (reactor_.has_interrupt()) run([&] { reactor_.deliver_interrupt(); });
     if (Mailbox* mailbox = reactor_.mailbox()) mailbox->deliver<typename P::Inbox>(run);
   }
 

@@ -11,6 +11,7 @@
 #include <list>
 #include <memory>
 #include <mutex>
+#include <stop_token>
 
 #include <tick/detail/io/fork.hpp>
 #include <tick/detail/io/lane.hpp>
@@ -37,8 +38,16 @@ class Mailbox : Pinned {
   /// Inside the gate of a parked lane.
   void list(Lane& lane);
   void wake_loop() noexcept;
-  /// Takes room for one task. Returns false if there is none, or the loop closed during the wait.
-  bool claim_room(Family& family, bool may_wait);
+  /// Takes room for one task. Returns false if there is none, or the loop closed or `stop` was
+  /// requested during the wait.
+  bool claim_room(Family& family, bool may_wait, const std::stop_token* stop = nullptr);
+  /// In the header, so that the program's ThreadSanitizer sees the token's own synchronisation.
+  bool claim_room(Family& family, const std::stop_token& stop) {
+    if (claim_room(family, false)) return true;
+    const std::stop_callback wake(stop, [&] { wake_producers(family); });
+    return claim_room(family, true, &stop);
+  }
+  void wake_producers(Family& family) noexcept;
   void release_room(Family& family, std::uint64_t tasks) noexcept;
 
   // Loop only.

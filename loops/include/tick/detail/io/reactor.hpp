@@ -1,5 +1,6 @@
-// Everything that reaches a loop from outside (descriptors, worker threads, remotes), and sleeping
-// until it does. It opens no descriptor and makes no system call until one of those is needed.
+// Everything that reaches a loop from outside (descriptors, workers, remotes, signals), and
+// sleeping until it does. It opens no descriptor and makes no system call until one of those is
+// needed.
 #pragma once
 
 #include <chrono>
@@ -7,8 +8,10 @@
 
 #include <tick/clock.hpp>
 #include <tick/detail/core/thread.hpp>
+#include <tick/detail/io/cancellations.hpp>
 #include <tick/detail/io/mailbox.hpp>
 #include <tick/detail/io/running_mark.hpp>
+#include <tick/detail/io/signals.hpp>
 #include <tick/detail/io/watches.hpp>
 #include <tick/detail/io/work.hpp>
 #include <tick/options.hpp>
@@ -22,14 +25,18 @@ class Reactor : Pinned {
   explicit Reactor(const LoopOptions& options);
   ~Reactor();
 
-  /// Whether anything can still arrive, or has arrived and is not yet delivered.
+  /// Whether anything that keeps the loop alive can still arrive, or anything at all has arrived
+  /// and is not yet delivered.
   bool active() const noexcept {
-    return rarely(in_use_) && (watches.active() || has_work() ||
-                               (mailbox_ && mailbox_->has_remotes()) || watches.has_ready());
+    return rarely(in_use_) &&
+           (watches.keep_loop_alive() || has_work() || (mailbox_ && mailbox_->has_remotes()) ||
+            watches.has_ready() || has_interrupt());
   }
+  bool in_use() const noexcept { return rarely(in_use_); }
   /// Whether the last poll() or wait() may have found something.
   bool may_deliver() const noexcept {
-    return rarely(in_use_) && (has_finished() || watches.has_ready() || mailbox_);
+    return rarely(in_use_) &&
+           (has_finished() || watches.has_ready() || mailbox_ || has_interrupt());
   }
   bool has_work() const noexcept { return unfinished_work_ != 0; }
 
@@ -42,6 +49,25 @@ class Reactor : Pinned {
   bool has_finished() const noexcept { return finished_work_ != 0; }
   void finish_next() noexcept;
   void submit(std::unique_ptr<Work> work);
+
+  /// A signal or a stop request.
+  bool has_interrupt() const noexcept {
+    return rarely(signals_ && signals_->has_ready()) ||
+           rarely(cancellations_ && cancellations_->has_ready());
+  }
+  void deliver_interrupt();
+  SignalHandle on_signal(int number, Task callback);
+  void clear(SignalHandle handle) noexcept;
+  Cancellations& cancellations();
+
+  /// From this call on, another loop does the waiting between runs.
+  int export_descriptor();
+  bool is_exported() const noexcept { return rarely(is_exported_); }
+  /// While it is exported, these two surround each run.
+  void come_back();
+  void wait_outside() noexcept;
+  /// Whether something has arrived that the exported descriptor may not show.
+  bool needs_a_turn() noexcept;
 
   WatchHandle watch(int fd, Events events, Function<Events> callback);
   Mailbox& open_mailbox();
@@ -63,11 +89,14 @@ class Reactor : Pinned {
   bool sleep(Instant deadline);
 
   bool in_use_ = false;
+  bool is_exported_ = false;
   std::size_t unfinished_work_ = 0;
   std::size_t finished_work_ = 0;
   std::unique_ptr<Mailbox, Mailbox::LetGo> mailbox_;
   std::unique_ptr<Poller> poller_;
   std::unique_ptr<Workers> workers_;
+  std::unique_ptr<Signals> signals_;
+  std::unique_ptr<Cancellations> cancellations_;
   LoopOptions options_;
   ThreadId thread_ = this_thread();
   unsigned spins_to_skip_ = 0;

@@ -40,6 +40,11 @@ class Watches : Pinned {
 
   /// Whether a callback or a promise is waiting for any event.
   bool active() const noexcept { return active_ != 0; }
+  /// The same among the watches that are referenced.
+  bool keep_loop_alive() const noexcept { return referenced_active_ != 0; }
+
+  void set_referenced(WatchHandle handle, bool wanted) noexcept;
+  bool is_referenced(WatchHandle handle) const noexcept;
 
   /// Whether some are ready whatever the poller says.
   bool has_unpolled() const noexcept { return !unpolled_.empty(); }
@@ -73,6 +78,7 @@ class Watches : Pinned {
   void retire(std::unique_ptr<Watch> watch) noexcept;
 
   std::size_t active_ = 0;
+  std::size_t referenced_active_ = 0;
   std::vector<Ready> ready_;
   std::size_t next_ready_ = 0;
   /// Active watches that are ready without asking: regular files, and descriptors found closed.

@@ -15,7 +15,7 @@ class NodeApi : public LoopApi<Variant, P> {
   using Base = LoopApi<Variant, P>;
 
  public:
-  using Base::clear, Base::pending;
+  using Base::clear, Base::has_ref, Base::pending, Base::ref, Base::unref;
 
   template <Callback F>
   [[gnu::always_inline]] void next_tick(F&& callback) {

@@ -7,13 +7,11 @@
 
 #include <tick/delay.hpp>
 #include <tick/detail/promise/entrant.hpp>
+#include <tick/detail/promise/shared_errors.hpp>
 #include <tick/handles.hpp>
 #include <tick/resolver.hpp>
 
 namespace tick::detail {
-
-/// A std::system_error that every timeout shares, so that timing out allocates nothing.
-const std::exception_ptr& timed_out_error();
 
 template <class L>
 concept HasTimeouts = requires(L& loop, void (*callback)(), Milliseconds delay) {
@@ -27,7 +25,7 @@ class TimeLimit : Entrant {
 
   static Promise<T> start(Loop& loop, PromiseCore& core, State& input, Milliseconds limit) {
     require_same_loop(core, input);
-    timed_out_error();  // Only the first call can throw.
+    timed_out_error();  // Now, while it may still throw.
     TimeLimit& self = *core.helpers.create<TimeLimit>(loop, core);
     self.timer_ = loop.set_timeout(Alarm(&self), limit);
     ++self.refs;
