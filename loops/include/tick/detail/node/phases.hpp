@@ -8,6 +8,7 @@
 
 #include <tick/detail/core/batches.hpp>
 #include <tick/detail/core/callback_set.hpp>
+#include <tick/detail/core/errors.hpp>
 #include <tick/detail/core/poll_phase.hpp>
 #include <tick/detail/core/task_stack.hpp>
 
