@@ -8,7 +8,7 @@ void Cancellations::request(Cancellable& target) noexcept {
   const std::lock_guard lock(mutex_);
   target.link_ = std::exchange(end_, &target.next_);
   *target.link_ = &target;
-  if (!has_any_.exchange(true)) wake_up_->send();
+  if (requests_++ == 0) wake_up_->send();
 }
 
 void Cancellations::forget(Cancellable& target) noexcept {
@@ -27,7 +27,8 @@ void Cancellations::deliver_next() noexcept {
 void Cancellations::unlink(Cancellable& target) noexcept {
   (target.next_ != nullptr ? target.next_->link_ : end_) = target.link_;
   *std::exchange(target.link_, nullptr) = target.next_;
-  has_any_ = first_ != nullptr;
+  --requests_;
+  if (batch_ != 0) --batch_;
 }
 
 }  // namespace tick::detail

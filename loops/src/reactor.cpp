@@ -47,6 +47,7 @@ Poller& Reactor::poller() {
 bool Reactor::has_arrivals() noexcept {
   if (has_work()) finished_work_ = workers_->finished();
   if (signals_) signals_->collect();
+  if (cancellations_) cancellations_->collect();
   return watches.has_ready() || has_finished() || has_interrupt() ||
          (mailbox_ && mailbox_->has_news());
 }

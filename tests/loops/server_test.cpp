@@ -151,6 +151,20 @@ TEST_P(Server, SleepEndsWhenAStopIsRequestedAtAnyTimeOnAnyThread) {
   EXPECT_EQ(census.alive(), 0);
 }
 
+TEST_P(Server, ChainOfStoppedSleepsLetsTasksRun) {
+  int links = 0;
+  const std::function<void()> link = [&] {
+    if (++links == 100) return;
+    std::stop_source source;
+    loop.sleep(1h, source.get_token()).catch_error(link);
+    source.request_stop();
+  };
+  link();
+  loop.schedule(Way::task, [&] { noted = links; });
+  loop.run();
+  EXPECT_EQ(noted, 2);
+}
+
 TEST_P(Server, SignalsAndStoppedSleepsAllocateNothingOnceWarm) {
   common.on_signal(SIGUSR1, [&] { ++noted; });
   std::vector<std::stop_source> sources(1500);

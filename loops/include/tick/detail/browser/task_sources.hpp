@@ -24,7 +24,7 @@ class TaskSources {
   explicit TaskSources(HtmlTimers<P>& timers) : timers_(timers) {}
 
   template <Callback F>
-  [[gnu::always_inline]] void push(TaskSource source, F&& callback) {
+  void push(TaskSource source, F&& callback) {
     queue_of(source).push(std::forward<F>(callback));
     queued_sources_ |= SourcePicker::bit(source);
     ++queued_tasks_;

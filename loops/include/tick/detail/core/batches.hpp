@@ -35,7 +35,7 @@ class BatchLedger : Pinned {
 
   /// The tasks that will still run.
   std::size_t size() const noexcept { return back_ - front_ - cleared_; }
-  bool has_referenced() const noexcept { return size() != unreferenced_; }
+  bool has_referenced() const noexcept { return usually(size() != unreferenced_); }
   /// Whether anything is held, cleared tasks included.
   bool holds_tasks() const noexcept { return rarely(front_ != back_); }
 

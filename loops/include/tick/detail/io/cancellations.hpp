@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstddef>
 #include <memory>
 #include <mutex>
 
@@ -34,14 +35,17 @@ class Cancellations : Pinned {
   /// Before the target is destroyed, if it may have been requested.
   void forget(Cancellable& target) noexcept;
 
-  bool has_ready() const noexcept { return has_any_.load(); }
+  /// Starts a batch with the requests so far, so that a chain of them cannot hold the phase.
+  void collect() noexcept { batch_ = requests_.load(); }
+  bool has_ready() const noexcept { return batch_ != 0; }
   void deliver_next() noexcept;
 
  private:
   void unlink(Cancellable& target) noexcept;
 
   std::shared_ptr<Signal> wake_up_;
-  std::atomic<bool> has_any_ = false;
+  std::size_t batch_ = 0;
+  std::atomic<std::size_t> requests_ = 0;
   std::mutex mutex_;  // Guards the list.
   Cancellable* first_ = nullptr;
   Cancellable** end_ = &first_;

@@ -94,12 +94,12 @@ class NodeApi : public LoopApi<Variant, P> {
   using Base::as, Base::Base, Base::own;
 
   // N6
-  [[gnu::always_inline]] bool has_ready_work() noexcept {
+  bool has_ready_work() noexcept {
     Variant& loop = own();
-    return usually(loop.check_.immediates.has_referenced()) || loop.poll_.io.holds_tasks() ||
+    return loop.check_.immediates.has_referenced() || loop.poll_.io.holds_tasks() ||
            loop.close_.has_waiting() || loop.hooks_.has_idle();
   }
-  [[gnu::always_inline]] bool has_future_work() noexcept {
+  bool has_future_work() noexcept {
     return own().timers_.has_referenced() || this->core_.reactor.active();
   }
 
