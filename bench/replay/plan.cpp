@@ -23,7 +23,6 @@ class PartBuilder {
  public:
   /// `earlier` callbacks were in other parts.
   PartBuilder(Part& part, std::uint64_t earlier) : part_(part), earlier_(earlier) {
-    part.callbacks.assign(1, {});
     part.turns.clear();
     part.timer_changes.clear();
   }
@@ -42,57 +41,76 @@ class PartBuilder {
   }
 
   bool is_full() const {
-    return std::max(children_.size() + roots_.size(), part_.timer_changes.size() / 4) >=
-           part_callbacks;
+    return std::max(entries_.size(), part_.timer_changes.size() / 4) >= part_callbacks;
   }
 
+  // A counting sort that brings siblings together.
   void finish() {
-    part_.links.resize(children_.size() + roots_.size());
-    place(children_, 0, part_.callbacks, &Callback::children);
-    place(roots_, children_.size(), part_.turns, &Turn::roots);
+    part_.callbacks = static_cast<std::uint32_t>(callbacks_.size() - 1);
+    for (const Entry& entry : entries_) ++siblings(entry).count;
+    std::uint32_t next = 1;
+    const auto allot = [&next](Range& range) { next += std::exchange(range, {next, 0}).count; };
+    for (Turn& turn : part_.turns) allot(turn.roots);
+    for (Callback& callback : callbacks_) allot(callback.children);
+
+    part_.nodes.assign(next, {});
+    for (const Entry& entry : entries_) {
+      Range& range = siblings(entry);
+      const std::uint32_t place = range.first + range.count++;
+      part_.nodes[place] = entry.node;
+      part_.nodes[place].parent = callbacks_[entry.node.parent].place;
+      if (entry.callback != 0) callbacks_[entry.callback].place = place;
+    }
+    for (const Callback& callback : callbacks_) {
+      part_.nodes[callback.place].children = callback.children;
+    }
   }
 
  private:
-  struct Edge {
-    std::uint32_t owner;  // A callback or a turn.
-    Link link;
+  /// Numbered in recorded order, from 1.
+  struct Callback {
+    std::uint32_t turn = 0;
+    std::uint32_t place = 0;
+    Range children{};
+  };
+
+  struct Entry {
+    Node node;               // Its parent is still a callback's number.
+    std::uint32_t callback;  // 0 for a cleared immediate.
+    bool is_root;
   };
 
   void add_callback(const Record& record) {
-    const auto own = static_cast<std::uint32_t>(part_.callbacks.size());
+    const auto own = static_cast<std::uint32_t>(callbacks_.size());
     const bool is_orphan = record.tag == Tag::script || record.parent < earlier_;
     const auto parent = static_cast<std::uint32_t>(is_orphan ? 0 : record.parent - earlier_ + 1);
-    part_.callbacks.push_back(
-        {.parent = parent, .timer_changes = std::exchange(timer_changes_, 0)});
-    if (std::exchange(turn_is_over_, false)) part_.turns.emplace_back();
+    const bool opens_turn = std::exchange(turn_is_over_, false);
+    if (opens_turn) part_.turns.emplace_back();
 
     const auto latest = static_cast<std::uint32_t>(part_.turns.size() - 1);
+    const std::uint32_t parents_turn = callbacks_[parent].turn;
     const bool was_awaited = record.tag == Tag::timer || record.tag == Tag::io;
-    const bool is_root =
-        is_orphan || part_.turns.back().tasks == 0 || (was_awaited && turn_of_[parent] != latest);
-    (is_root ? roots_ : children_)
-        .push_back({is_root ? latest : parent, {own, call_for(record.tag)}});
-    turn_of_.push_back(is_root ? latest : turn_of_[parent]);
-    part_.turns[turn_of_[own]].tasks += 1 + cleared_immediates_;
-    children_.insert(children_.end(), std::exchange(cleared_immediates_, 0),
-                     {own, {0, Call::cleared_immediate}});
+    const bool is_root = is_orphan || opens_turn || (was_awaited && parents_turn != latest);
+    callbacks_.push_back({.turn = is_root ? latest : parents_turn});
+    part_.turns[callbacks_[own].turn].tasks += 1 + cleared_immediates_;
+
+    const Node node{.parent = parent,
+                    .timer_changes = std::exchange(timer_changes_, 0),
+                    .call = call_for(record.tag)};
+    entries_.push_back({node, own, is_root});
+    entries_.insert(entries_.end(), std::exchange(cleared_immediates_, 0),
+                    {{.parent = own, .call = Call::cleared_immediate}, 0, false});
   }
 
-  // A counting sort by owner.
-  template <class Owner>
-  void place(const std::vector<Edge>& edges, std::size_t first, std::vector<Owner>& owners,
-             Links Owner::*member) {
-    for (const Edge& edge : edges) ++(owners[edge.owner].*member).end;
-    auto next = static_cast<std::uint32_t>(first);
-    for (Owner& owner : owners) next += std::exchange(owner.*member, {next, next}).end;
-    for (const Edge& edge : edges) part_.links[(owners[edge.owner].*member).end++] = edge.link;
+  Range& siblings(const Entry& entry) {
+    return entry.is_root ? part_.turns[callbacks_[entry.callback].turn].roots
+                         : callbacks_[entry.node.parent].children;
   }
 
   Part& part_;
   std::uint64_t earlier_;
-  std::vector<Edge> children_;
-  std::vector<Edge> roots_;
-  std::vector<std::uint32_t> turn_of_{0};
+  std::vector<Callback> callbacks_{1};
+  std::vector<Entry> entries_;
   bool turn_is_over_ = true;
   // Of the callback whose record is still to come.
   std::uint32_t timer_changes_ = 0;
@@ -104,7 +122,7 @@ std::size_t tasks_in_flight(const Part& part) {
   std::size_t most = 0;
   std::size_t previous = 0;
   for (const Turn& turn : part.turns) {
-    most = std::max({most, previous + turn.roots.end - turn.roots.begin, std::size_t{turn.tasks}});
+    most = std::max({most, previous + turn.roots.count, std::size_t{turn.tasks}});
     previous = turn.tasks;
   }
   return most;

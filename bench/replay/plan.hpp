@@ -17,26 +17,23 @@ inline constexpr std::uint32_t part_callbacks = 32'768;
 /// How a callback reaches the scheduler.
 enum class Call : std::uint8_t { tick, microtask, job, immediate, cleared_immediate };
 
-struct Link {
-  std::uint32_t callback;
-  Call call;
+/// Of Part::nodes.
+struct Range {
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
 };
 
-/// Of Part::links.
-struct Links {
-  std::uint32_t begin = 0;
-  std::uint32_t end = 0;
-};
-
-struct Callback {
+struct Node {
+  Range children{};
   std::uint32_t parent = 0;
-  Links children{};
   std::uint32_t timer_changes = 0;
+  Call call = Call::immediate;
+  std::uint16_t pass = 0;  ///< The last pass that ran it, which the player notes here.
 };
 
 /// The I/O and timer callbacks of one recorded turn, and all that descends from them.
 struct Turn {
-  Links roots{};
+  Range roots{};
   std::uint32_t tasks = 0;
 };
 
@@ -48,8 +45,9 @@ struct TimerChange {
 };
 
 struct Part {
-  std::vector<Callback> callbacks;  ///< The first stands for every callback of earlier parts.
-  std::vector<Link> links;
+  std::uint32_t callbacks = 0;
+  /// The first stands for every callback of earlier parts. Siblings are neighbours.
+  std::vector<Node> nodes;
   std::vector<Turn> turns;
   /// In recorded order, whichever callback makes them: so subjects that order callbacks differently
   /// still do the same. Those that are left over stop the timers that outlived the program.

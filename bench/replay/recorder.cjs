@@ -203,7 +203,7 @@ function record(output) {
 
   function before() {
     if (depth++ > 0) return;
-    const resource = /** @type {any} */ (executionAsyncResource());
+    const resource = /** @type {any} */ (executionAsyncResource() ?? {});
     const note = Noted.of(resource);
     if (note.kind === IO && running && resource instanceof AsyncResource) return;
     finishCallback();

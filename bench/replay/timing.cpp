@@ -7,8 +7,7 @@
 
 namespace tickbench::replay {
 
-void time_recording(Trial& trial, const Summary& summary,
-                    const std::function<bool(const Part&)>& play) {
+void time_recording(Trial& trial, const Summary& summary, const std::function<bool(Part&)>& play) {
   Part part;
   double played_ns = 0;
   double played = 0;
@@ -17,7 +16,7 @@ void time_recording(Trial& trial, const Summary& summary,
     const bool correct = play(part);
     if (trial.is_timing()) {
       played_ns += static_cast<double>(now_ns() - start);
-      played += static_cast<double>(part.callbacks.size() - 1);
+      played += part.callbacks;
     }
     return correct;
   };

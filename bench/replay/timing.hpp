@@ -8,7 +8,6 @@
 namespace tickbench::replay {
 
 /// Times `play` on every part of the trial's recording, but not the reading, and adds the counters.
-void time_recording(Trial& trial, const Summary& summary,
-                    const std::function<bool(const Part&)>& play);
+void time_recording(Trial& trial, const Summary& summary, const std::function<bool(Part&)>& play);
 
 }  // namespace tickbench::replay

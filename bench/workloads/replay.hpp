@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 #include "replay/recordings.hpp"
 #include "replay/timing.hpp"
@@ -37,29 +36,25 @@ class Player {
   }
 
   /// Says whether each callback ran once, and after its parent.
-  bool play(const replay::Part& part) {
-    ran_.assign(part.callbacks.size(), Ran::no);
-    ran_[0] = Ran::yes;
-    callbacks_ = part.callbacks.data();
-    links_ = part.links.data();
+  bool play(replay::Part& part) {
+    nodes_ = part.nodes.data();
+    pass_ = ++nodes_->pass;
     next_turn_ = part.turns.data();
     last_turn_ = next_turn_ + part.turns.size();
     next_change_ = part.timer_changes.data();
     if (!part.turns.empty()) run_script(subject_, [this] { start_turn(); });
-    if (faulty_ || std::ranges::count(ran_, Ran::no) != 0) return false;
+    if (faulty_ || tasks_left_ != 0) return false;
     change_timers(part.timer_changes.data() + part.timer_changes.size() - next_change_);
     return true;
   }
 
  private:
   static constexpr std::uint32_t idle_timers = 100;
-  // Not a character type, a store to which would make the compiler reload every member.
-  enum class Ran : std::uint8_t { no, yes };
 
   struct Task {
     Player* player;
-    std::uint64_t callback;
-    void operator()() const { player->run(callback); }
+    replay::Node* node;
+    void operator()() const { player->run(*node); }
   };
 
   /// Must never run.
@@ -73,14 +68,13 @@ class Player {
                     Milliseconds(replay::longest_delay_ms - 1));
   }
 
-  void run(std::uint64_t number) {
-    if (ran_[number] == Ran::yes || ran_[callbacks_[number].parent] == Ran::no) [[unlikely]] {
+  void run(replay::Node& node) {
+    if (node.pass == pass_ || nodes_[node.parent].pass != pass_) [[unlikely]] {
       return give_up();
     }
-    const replay::Callback& callback = callbacks_[number];
-    if (callback.timer_changes != 0) change_timers(callback.timer_changes);
-    schedule(callback.children);
-    ran_[number] = Ran::yes;
+    if (node.timer_changes != 0) change_timers(node.timer_changes);
+    schedule(node.children);
+    node.pass = pass_;
     finish_task();
   }
 
@@ -96,20 +90,19 @@ class Player {
     schedule(turn.roots);
   }
 
-  [[gnu::always_inline]] void schedule(replay::Links links) {
-    for (std::uint32_t index = links.begin; index != links.end; ++index) {
-      const replay::Link link = links_[index];
-      if (link.call == replay::Call::tick) {
-        subject_.next_tick(Task{this, link.callback});
-      } else if (link.call == replay::Call::immediate) {
-        subject_.set_immediate(Task{this, link.callback});
-      } else if (link.call == replay::Call::cleared_immediate) {
-        set_and_clear_immediate();
-      } else if (link.call == replay::Call::job) {
-        std::conditional_t<HasPromises<S>, Then, Microtask>::defer(subject_,
-                                                                   Task{this, link.callback});
+  [[gnu::always_inline]] void schedule(replay::Range range) {
+    using Job = std::conditional_t<HasPromises<S>, Then, Microtask>;
+    for (replay::Node* node = nodes_ + range.first; range.count != 0; --range.count, ++node) {
+      if (node->call == replay::Call::tick) {
+        subject_.next_tick(Task{this, node});
+      } else if (node->call == replay::Call::immediate) {
+        subject_.set_immediate(Task{this, node});
+      } else if (node->call == replay::Call::job) {
+        Job::defer(subject_, Task{this, node});
+      } else if (node->call == replay::Call::microtask) {
+        subject_.queue_microtask(Task{this, node});
       } else {
-        subject_.queue_microtask(Task{this, link.callback});
+        set_and_clear_immediate();
       }
     }
   }
@@ -151,9 +144,8 @@ class Player {
     subject_.stop();
   }
 
-  std::vector<Ran> ran_;
-  const replay::Callback* callbacks_ = nullptr;
-  const replay::Link* links_ = nullptr;
+  replay::Node* nodes_ = nullptr;
+  std::uint16_t pass_ = 0;
   const replay::Turn* next_turn_ = nullptr;
   const replay::Turn* last_turn_ = nullptr;
   const replay::TimerChange* next_change_ = nullptr;
@@ -178,7 +170,7 @@ struct Replay {
     Player<S> player(summary);
     trial.weaker(traits_of<S>.weaker_timing);
     if (!HasPromises<S> && summary.jobs != 0) trial.label("no promises: jobs ran as microtasks");
-    replay::time_recording(trial, summary, [&](const auto& part) { return player.play(part); });
+    replay::time_recording(trial, summary, [&](replay::Part& part) { return player.play(part); });
   }
 };
 

@@ -139,7 +139,7 @@ bool plays(const std::string& bytes, Habit habit) {
   for (int pass = 0; pass < 2; ++pass) {
     PartReader reader = parts_of(bytes);
     for (Part part; reader.read(part);) {
-      EXPECT_LE(part.callbacks.size(), part_callbacks + 1);
+      EXPECT_LE(part.callbacks, part_callbacks);
       if (!player.play(part)) return false;
     }
   }
