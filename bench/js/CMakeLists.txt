@@ -1,5 +1,6 @@
 find_package(PkgConfig QUIET)
 if(PKG_CONFIG_FOUND)
+  unset(mozjs_FOUND CACHE)  # It may have been removed since.
   pkg_search_module(mozjs QUIET IMPORTED_TARGET mozjs-128 mozjs-102)
 endif()
 find_program(TICK_ESBUILD esbuild)

@@ -61,7 +61,7 @@ void Journal::started(Id callback, std::string_view queue) {
   if (!keeps_timeline_) return;
   running_ = callbacks_[callback].entry;
   leave_queue(callbacks_[callback]);
-  add_frame("start", callbacks_[callback].origin.line);
+  if (running_) add_frame("start", callbacks_[callback].origin.line);
 }
 
 void Journal::repeats(Id callback) {

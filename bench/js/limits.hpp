@@ -7,7 +7,7 @@
 namespace tickbench::js::limits {
 
 inline constexpr std::chrono::seconds processor_time{5};
-inline constexpr std::size_t memory_bytes = std::size_t{512} << 20;
+inline constexpr std::size_t memory_bytes = std::size_t{1} << 30;
 /// About as many calls deep as V8 allows.
 inline constexpr std::size_t stack_bytes = std::size_t{2} << 20;
 /// Of a run that was stopped, so that an endless program does not flood the terminal.

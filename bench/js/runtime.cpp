@@ -5,6 +5,7 @@
 #include <js/Interrupt.h>
 #include <js/Stack.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "embedded/js_prelude.hpp"
@@ -33,8 +34,11 @@ void track_rejection(JSContext* context, bool /*muted*/, JS::HandleObject promis
 }  // namespace
 
 Outcome run_script(const Script& script, const trace::RunOptions& options) {
-  Engine& engine = Engine::instance();
-  return Runtime(engine, options).run(script);
+  Outcome outcome = Runtime(Engine::instance(), options).run(script);
+  // An unclosed bracket in a CommonJS file is found in the function that the engine wraps it in.
+  const std::size_t last_line = std::ranges::count(script.text, '\n') + 1;
+  outcome.ending.line = std::min(outcome.ending.line, last_line);
+  return outcome;
 }
 
 Runtime::Runtime(Engine& engine, const trace::RunOptions& options)

@@ -51,7 +51,7 @@ Watchdog::Watchdog(std::function<void()> interrupt) {
       interrupt();
       // One built-in call, such as filling a huge buffer, may never look for an interrupt.
       if (time > start.time + limits::processor_time + 2s ||
-          bytes > start.bytes + 2 * limits::memory_bytes) {
+          bytes > start.bytes + limits::memory_bytes / 2 * 3) {
         fmt::print(stderr, "tickbench: {}\n", *cause);
         _exit(2);
       }

@@ -1,0 +1,7 @@
+console.log("a");
+await new Promise(() => {});
+console.log("b");
+
+/* Prints on node; status 13
+a
+*/
