@@ -7,6 +7,8 @@
 namespace tickbench::compare {
 namespace {
 
+constexpr int most_retries = 3;
+
 // Noise only ever adds time, so the fastest of several short repetitions is the steadiest figure.
 void keep_fastest_repetition(Benchmark& benchmark) {
   const std::size_t count = benchmark.real_ns.size();
@@ -49,17 +51,30 @@ run::Sampling long_sampling(const Benchmark& sampled, const SamplingOptions& opt
 }
 
 // A wait for a core is the machine's doing, and is taken out. Sleeping is the benchmark's own.
-void discount_queueing(Benchmark& benchmark, Seconds queued) {
+void discount_queueing(Benchmark& benchmark, std::optional<Seconds> asleep) {
   const std::size_t count = benchmark.real_ns.size();
   const double iterations = median(benchmark.iterations).value_or(0) * static_cast<double>(count);
-  if (has_option(benchmark, "/manual_time") || iterations < 1 || benchmark.cpu_ns.size() != count) {
+  if (!asleep || has_option(benchmark, "/manual_time") || iterations < 1 ||
+      benchmark.cpu_ns.size() != count) {
     return;
   }
   benchmark.real_ns = process_means(benchmark.real_ns);
   benchmark.cpu_ns = process_means(benchmark.cpu_ns);
   double& real = benchmark.real_ns.front().value;
   real = std::min(
-      real, std::max(real - queued.count() * 1e9 / iterations, benchmark.cpu_ns.front().value));
+      real, benchmark.cpu_ns.front().value + std::max(asleep->count(), 0.0) * 1e9 / iterations);
+}
+
+// Google Benchmark stops raising its count of iterations once a try has taken five times the
+// minimum, as a preempted one may. Its repetitions then time little but the reading of the clock.
+bool was_cut_short(const Benchmark& fastest, double min_time_seconds) {
+  const auto iterations = median(fastest.iterations);
+  if (!fastest.usable() || !iterations || has_option(fastest, "/iterations:") ||
+      has_option(fastest, "/manual_time") || has_option(fastest, "/threads:")) {
+    return false;
+  }
+  const double iteration = std::max(median(fastest.real_ns), median(fastest.cpu_ns)).value_or(0);
+  return *iterations * iteration / 1e9 < min_time_seconds / 5;
 }
 
 }  // namespace
@@ -70,7 +85,23 @@ std::optional<ResultFile> sample_fastest(const Measure& measure,
   if (measurement.was_interrupted()) return std::nullopt;
   // Finds which benchmark crashed or hung, so that it costs no other its result.
   if (measurement.is_lost && names.size() > 1) return sample_one_by_one(measure, names);
-  std::ranges::for_each(measurement.results.benchmarks, keep_fastest_repetition);
+  std::vector<Benchmark>& benchmarks = measurement.results.benchmarks;
+  std::ranges::for_each(benchmarks, keep_fastest_repetition);
+  for (int retry = 0; retry < most_retries; ++retry) {
+    std::vector<std::string> cut_short;
+    for (const Benchmark& benchmark : benchmarks) {
+      if (was_cut_short(benchmark, measurement.min_time_seconds))
+        cut_short.push_back(benchmark.run_name);
+    }
+    if (cut_short.empty()) break;
+    run::Measurement again = measure(cut_short);
+    if (again.was_interrupted()) return std::nullopt;
+    for (Benchmark& better : again.results.benchmarks) {
+      keep_fastest_repetition(better);
+      const auto earlier = std::ranges::find(benchmarks, better.name, &Benchmark::name);
+      if (earlier != benchmarks.end() && !again.is_lost) *earlier = std::move(better);
+    }
+  }
   return std::move(measurement.results);
 }
 
@@ -92,7 +123,7 @@ std::optional<ResultFile> sample_mean(const run::Executable& executable, const B
   if (measurement.was_interrupted()) return std::nullopt;
   const bool per_operation = is_suite(measurement.results);
   for (Benchmark& benchmark : measurement.results.benchmarks) {
-    discount_queueing(benchmark, measurement.process.queued);
+    discount_queueing(benchmark, measurement.process.asleep);
     Series mean = process_means(per_operation ? time_per_operation(benchmark) : benchmark.real_ns);
     benchmark.clear_readings();
     benchmark.counters[mean_metric().key] = std::move(mean);

@@ -22,6 +22,11 @@ constexpr double interleaved_significance = 0.01;
 
 bool is_confirmed(const Change& change, Rule rule) {
   if (!change.p_value) return false;
+  // Where readings fall into two clusters, the medians can move against the bulk of them.
+  if (change.interval && change.ratio &&
+      (*change.ratio > 1 ? change.interval->high < 1 : change.interval->low > 1)) {
+    return false;
+  }
   if (rule.interleaved) return *change.p_value < interleaved_significance;
   if (*change.p_value >= significance) return false;
   return !change.interval || change.interval->low > 1 + rule.threshold ||

@@ -86,7 +86,9 @@ std::pair<ProcessResult, std::string> Executable::run(const std::string& filter,
 Measurement Executable::measure(std::span<const std::string> names,
                                 const Sampling& sampling) const {
   auto [process, text] = run(exact_filter(names), sampling);
-  return read_measurement(std::move(process), std::move(text), names);
+  Measurement measurement = read_measurement(std::move(process), std::move(text), names);
+  measurement.min_time_seconds = sampling.min_time_seconds;
+  return measurement;
 }
 
 std::vector<std::string> Executable::listed_lines() const {

@@ -15,6 +15,7 @@ struct Measurement {
   ProcessResult process;
   /// Whether the process crashed, hung or wrote no result, which fails all of its benchmarks.
   bool is_lost = false;
+  double min_time_seconds = 0;  ///< What each repetition was asked to last, if anything.
 
   bool was_interrupted() const { return process.end == ProcessResult::End::interrupted; }
 };

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdint>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -18,6 +19,8 @@
 
 namespace tickbench {
 namespace {
+
+using Clock = std::chrono::steady_clock;
 
 sigset_t set_of(std::initializer_list<int> signals) {
   sigset_t set;
@@ -44,18 +47,32 @@ void follow(pid_t parent, int signal_at_its_death) {
   _exit(EXIT_FAILURE);
 }
 
+// How long a process's main thread has run or waited for a core, if the kernel counts that.
+std::optional<std::chrono::nanoseconds> time_awake(pid_t process) {
+  std::int64_t running = 0;
+  std::int64_t queued = 0;
+  std::ifstream file("/proc/" + std::to_string(process) + "/schedstat");
+  file >> running >> queued;
+  if (!file) return std::nullopt;
+  return std::chrono::nanoseconds(running + queued);
+}
+
 // Leaves the program unreaped, which keeps its group's number from being given to another.
-void await_end_or_stop(pid_t program, Keeper::Ending& ending) {
+void await_end_or_stop(pid_t program, Clock::time_point start, Keeper::Ending& ending) {
   const sigset_t awaited = set_of({SIGCHLD, SIGTERM});
+  const auto awake_before = time_awake(getpid());
   while (sigwaitinfo(&awaited, nullptr) != SIGTERM) {
+    const auto elapsed = Clock::now() - start;
+    const auto awake_after = time_awake(getpid());
     siginfo_t end{};
     waitid(P_PID, program, &end, WEXITED | WNOHANG | WNOWAIT);
     if (end.si_pid == 0) continue;
     ending.code = end.si_code;
     ending.status = end.si_status;
-    std::int64_t running_ns = 0;
-    std::ifstream("/proc/" + std::to_string(program) + "/schedstat") >> running_ns >>
-        ending.queued_ns;
+    if (const auto awake = time_awake(program); awake && awake_before && awake_after) {
+      // On a busy machine we hear of the end late, by as long as we waited for a core ourselves.
+      ending.asleep = elapsed - *awake - (*awake_after - *awake_before);
+    }
     return;
   }
 }
@@ -89,6 +106,7 @@ void end_descendants(pid_t program) {
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   prctl(PR_SET_NAME, "tick-keeper");  // So that `killall -9 tickbench` leaves it to clean up.
   const pid_t self = getpid();
+  const auto start = Clock::now();
   const pid_t program = fork();
   if (program == 0) {
     follow(self, SIGKILL);
@@ -96,7 +114,7 @@ void end_descendants(pid_t program) {
   } else if (program < 0) {
     ending.start_error = errno;
   } else {
-    await_end_or_stop(program, ending);
+    await_end_or_stop(program, start, ending);
     end_descendants(program);
   }
   if (getppid() != parent) TemporaryFolder::remove_every_one();

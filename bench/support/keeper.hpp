@@ -5,9 +5,10 @@
 
 #include <sys/types.h>
 
+#include <chrono>
 #include <csignal>
-#include <cstdint>
 #include <memory>
+#include <optional>
 
 namespace tickbench {
 
@@ -22,7 +23,7 @@ class Keeper {
   struct Ending {
     int start_error = 0;                      ///< An errno value.
     int code = CLD_KILLED, status = SIGKILL;  ///< As waitid gives them.
-    std::int64_t queued_ns = 0;
+    std::optional<std::chrono::nanoseconds> asleep;
   };
 
   explicit Keeper(const Launch& launch);

@@ -98,7 +98,7 @@ ProcessResult run_process(const Command& command) {
     result.elapsed = std::chrono::steady_clock::now() - start;
     if (ending != nullptr) {
       result.failure = describe_failure(*ending, errors);
-      result.queued = std::chrono::nanoseconds(ending->queued_ns);
+      result.asleep = ending->asleep;
       if (result.failure.empty()) result.end = End::succeeded;
     } else if (interrupting_signal() != 0) {
       result.end = End::interrupted;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,7 +25,8 @@ struct ProcessResult {
   std::string errors;
   std::string failure;  ///< Such as "exited with status 3: ..."; empty if it succeeded.
   Seconds elapsed{};
-  Seconds queued{};  ///< How long its main thread waited for a core, where the kernel says.
+  /// How long its main thread neither ran nor waited for a core, where the kernel says.
+  std::optional<Seconds> asleep{};
 };
 
 /// Waits for the program, and ends it at the time limit, past 256 MB of output, or when an

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "compare/interleave.hpp"
+#include "compare/samples.hpp"
 #include "compare/sections.hpp"
 #include "result_text.hpp"
 #include "support/terminal.hpp"
@@ -68,6 +69,30 @@ TEST(Verdicts, SeveralProcessesConfirmAClearChange) {
 TEST(Verdicts, ThreeProcessesOrOverlappingOnesDoNot) {
   EXPECT_EQ(verdict_on({100, 100, 100}, {200, 200, 200}), Verdict::unconfirmed);
   EXPECT_EQ(verdict_on(usual, {90, 95, 120, 130, 140}), Verdict::unconfirmed);
+}
+
+TEST(Verdicts, MediansThatMoveAgainstTheRanksConfirmNothing) {
+  std::vector<double> before(201, 100), after(201, 110);
+  std::fill_n(before.begin(), 101, 300);
+  std::fill_n(after.begin(), 100, 330);
+  EXPECT_EQ(verdict_on(before, after, {.interleaved = true}), Verdict::unconfirmed);
+}
+
+TEST(Samples, AProcessWhoseCalibrationWasCutShortIsTriedAgain) {
+  int tries = 0;
+  const Measure measure = [&](std::span<const std::string> names) {
+    const bool is_first = ++tries == 1;
+    const std::string text = result_text(
+        {row("a", is_first ? 900 : 300, is_first ? R"("iterations": 1)" : R"("iterations": 4000)"),
+         row("b", tries, R"("iterations": 1e6)")});
+    run::Measurement measurement = run::read_measurement({}, text, names);
+    measurement.min_time_seconds = 0.001;
+    return measurement;
+  };
+  const ResultFile sampled = sample_fastest(measure, std::vector<std::string>{"a", "b"}).value();
+  EXPECT_EQ(tries, 2);
+  EXPECT_EQ(median(sampled.benchmarks.at(0).real_ns), 300);
+  EXPECT_EQ(median(sampled.benchmarks.at(1).real_ns), 1);
 }
 
 TEST(Verdicts, RepetitionsInOneProcessAreOneSample) {
