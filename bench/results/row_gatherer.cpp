@@ -38,10 +38,10 @@ std::string run_name_of(const ResultRow& row, const std::string& name,
 // A counter that is named like one of the library's own comes first, and gives way to it.
 void drop_repeated_counters(std::vector<std::pair<std::string, double>>& counters) {
   if (counters.size() < 2) return;
-  constexpr auto name = &std::pair<std::string, double>::first;
   std::ranges::reverse(counters);
-  std::ranges::stable_sort(counters, {}, name);
-  counters.erase(std::ranges::unique(counters, {}, name).begin(), counters.end());
+  std::ranges::stable_sort(counters, {}, &std::pair<std::string, double>::first);
+  const auto are_namesakes = [](const auto& a, const auto& b) { return a.first == b.first; };
+  counters.erase(std::unique(counters.begin(), counters.end(), are_namesakes), counters.end());
 }
 
 }  // namespace
