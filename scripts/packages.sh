@@ -13,6 +13,9 @@ bench_packages=(
   '?libjs-chart.js=/usr/share/javascript/chart.js/chart.min.js'
   '?libconcurrentqueue-dev=<concurrentqueue/concurrentqueue.h>|<concurrentqueue/moodycamel/concurrentqueue.h>'
   '?libuv1-dev=<uv.h>' '?libev-dev=<ev.h>' '?libevent-dev=<event2/event.h>' '?libasio-dev=<asio.hpp>'
+  '?libcapnp-dev=<kj/async-unix.h>' '?libtbb-dev=<tbb/concurrent_queue.h>'
+  '?libreaderwriterqueue-dev=<readerwriterqueue/readerwriterqueue.h>'
+  '?libatomic-queue-dev=<atomic_queue/atomic_queue.h>'
   '?libgtest-dev=<gtest/gtest.h>'  # For whoever then links tick::testing.
 )
 # What Debian 12 and 13 name differently. CI's clang is 16 on Debian 12, whose default is 14.
@@ -20,7 +23,7 @@ clang_version=19 mozjs_version=128
 if grep -qs '^12\.' /etc/debian_version; then clang_version=16 mozjs_version=102; fi
 test_packages=(
   "?libmozjs-$mozjs_version-dev=<mozjs-128/jsapi.h>|<mozjs-102/jsapi.h>"
-  'libgtest-dev=<gtest/gtest.h>' '?relacy-dev=<relacy/relacy.hpp>'
+  'libgtest-dev=<gtest/gtest.h>' '?relacy-dev=<relacy/relacy.hpp>' '?libjemalloc2'
   '?libglib2.0-dev=<glib-2.0/glib.h>' '?git=git' '?nodejs=node' '?npm=npm' '?ca-certificates'
   '?chromium=chromium|chromium-browser|google-chrome' '?chromium-sandbox'
 )

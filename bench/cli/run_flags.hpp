@@ -19,6 +19,11 @@ inline void add_selection_flags(CLI::App& command, run::Selection& selection) {
           "Sizes from 1 to 10,000,000; takes gigabytes, and hours without --filter")
       ->excludes(quick);
   command
+      .add_option("--sizes", selection.sizes, "These sizes, for each workload that can run at them")
+      ->type_name("N,N")
+      ->delimiter(',')
+      ->check(CLI::Range(0, 100'000'000));
+  command
       .add_option("--filter", selection.filter,
                   "Only the names (workload/subject/size) that contain a match")
       ->type_name("REGEX");

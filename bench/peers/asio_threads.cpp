@@ -1,4 +1,4 @@
-// asio.cpp builds the library without threads, so this file's copy needs a namespace of its own.
+// asio.hpp builds the library without threads, so this file's copy needs a namespace of its own.
 #define asio asio_with_threads
 
 #include "peers/asio_threads.hpp"

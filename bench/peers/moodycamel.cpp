@@ -25,8 +25,7 @@ class Moodycamel {
                          moodycamel::ConcurrentQueue<SmallTask, LargeBlocks>>;
 
  public:
-  static constexpr Traits kTraits{.weaker_waiting =
-                                      Sleeps ? "" : "never sleeps, so it burns a core while idle"};
+  static constexpr Traits kTraits{.never_sleeps = !Sleeps};
 
   struct Remote {
     Queue* queue;

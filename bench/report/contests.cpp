@@ -123,7 +123,8 @@ Suite arrange(const ResultFile& file) {
   std::unordered_map<std::string_view, std::size_t> positions;
   for (const Benchmark& benchmark : file.benchmarks) {
     if (!benchmark.usable()) continue;
-    const auto name = follows_naming ? results::RowName::split(benchmark.name) : std::nullopt;
+    const bool is_ranked = follows_naming && benchmark.counter("unoptimised") != 1.0;
+    const auto name = is_ranked ? results::RowName::split(benchmark.name) : std::nullopt;
     const WorkloadKind kind = name ? kind_of(name->workload, benchmark) : WorkloadKind{};
     if (const Series figures = name ? figures_of(benchmark, kind) : Series{}; !figures.empty()) {
       const auto [position, is_new] = positions.try_emplace(name->workload, positions.size());

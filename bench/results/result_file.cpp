@@ -49,6 +49,8 @@ bool is_suite(const ResultFile& file) {
 }
 
 Series time_per_operation(const Benchmark& benchmark) {
+  const auto net = benchmark.counters.find("scheduler_ns");
+  if (net != benchmark.counters.end() && !net->second.empty()) return net->second;
   const bool by_cpu = benchmark.counter("cpu_timed") == 1.0 && !benchmark.cpu_ns.empty();
   Series times = by_cpu ? benchmark.cpu_ns : benchmark.real_ns;
   const auto operations = benchmark.counters.find("ops");

@@ -67,7 +67,7 @@ inline bool is_private_key(std::string_view key) {
 /// Whether tickbench's naming and counters apply to this file.
 bool is_suite(const ResultFile& file);
 
-/// What a suite's benchmark is judged by: real or CPU time, per operation.
+/// What a suite's benchmark is judged by: real, CPU or the scheduler's time, per operation.
 Series time_per_operation(const Benchmark& benchmark);
 
 /// The spread of real time, or for a file of aggregates the standard deviation over the median.

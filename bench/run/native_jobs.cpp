@@ -1,6 +1,7 @@
 #include "run/native_jobs.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <stdexcept>
@@ -17,9 +18,9 @@ namespace fs = std::filesystem;
 enum class Owner { us, user };
 
 void add_rows(std::vector<Job>& jobs, const std::string& path, Owner owner, Scale scale,
-              const std::vector<std::string>& replays) {
+              const std::vector<std::string>& variables) {
   std::vector<std::string> environment = environment_for(scale);
-  environment.insert(environment.end(), replays.begin(), replays.end());
+  environment.insert(environment.end(), variables.begin(), variables.end());
   const Executable executable(path, std::move(environment));
   for (const std::string& name :
        owner == Owner::us ? executable.listed_lines() : executable.benchmarks()) {
@@ -29,12 +30,13 @@ void add_rows(std::vector<Job>& jobs, const std::string& path, Owner owner, Scal
   }
 }
 
-void add_skipped_rows(std::vector<Job>& jobs, const NativePeer& peer, Scale scale) {
+void add_skipped_rows(std::vector<Job>& jobs, const NativePeer& peer, const Selection& selection) {
   const std::string reason =
       fmt::format("not built, or cannot start; install {} and build again", peer.package);
   for (const Descriptor& workload : catalog()) {
     if (!workload.rivals.native) continue;
-    for (const std::uint32_t size : sizes_of(workload, peer.name, scale)) {
+    for (const std::uint32_t size :
+         sizes_of(workload, peer.name, selection.scale, selection.sizes)) {
       jobs.push_back({.name = row_name(workload.name, peer.name, size), .skip_reason = reason});
     }
   }
@@ -65,17 +67,19 @@ bool is_bundled_peer(std::string_view name) {
 
 std::vector<Job> native_jobs(const Selection& selection) {
   const fs::path tickbench = fs::read_symlink("/proc/self/exe");
-  const auto replays = replay::environment_for(selection.recordings);
+  auto variables = replay::environment_for(selection.recordings);
+  variables.push_back(fmt::format("{}={}", chosen_sizes_variable, fmt::join(selection.sizes, ",")));
   std::vector<Job> jobs;
-  add_rows(jobs, bundled_executable(tickbench, "tick"), Owner::us, selection.scale, replays);
+  add_rows(jobs, bundled_executable(tickbench, "tick"), Owner::us, selection.scale, variables);
   for (const std::string& executable : selection.own_executables) {
-    add_rows(jobs, executable, Owner::user, selection.scale, replays);
+    add_rows(jobs, executable, Owner::user, selection.scale, variables);
   }
   for (const NativePeer& peer : native_peers) {
     try {
-      add_rows(jobs, bundled_executable(tickbench, peer.name), Owner::us, selection.scale, replays);
+      add_rows(jobs, bundled_executable(tickbench, peer.name), Owner::us, selection.scale,
+               variables);
     } catch (const std::runtime_error&) {
-      add_skipped_rows(jobs, peer, selection.scale);
+      add_skipped_rows(jobs, peer, selection);
     }
   }
   return jobs;

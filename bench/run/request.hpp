@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,6 +13,7 @@ namespace tickbench::run {
 /// Which rows `run` and `list` cover.
 struct Selection {
   Scale scale = Scale::normal;
+  std::vector<std::uint32_t> sizes;  ///< If not empty, in place of the scale's.
   std::string filter;
   std::vector<std::string> own_executables;
   std::vector<std::string> recordings;

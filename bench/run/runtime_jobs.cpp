@@ -57,6 +57,7 @@ std::string find_program(const std::string& name) {
 // settle. A young heap that holds a whole batch spares V8 its collections, but takes longer to
 // warm.
 Tuning tuning_for(const Descriptor& workload, std::uint32_t size, Scale scale) {
+  if (scale != Scale::quick && workload.on_live_loop) return {.warm_up_ms = 200};
   const bool is_batch = workload.sizes == Sizes::batch || workload.sizes == Sizes::few_batches;
   if (scale == Scale::quick || !is_batch || workload.rivals.native) return {};
   return size < 100'000 ? Tuning{.warm_up_ms = 200}
@@ -92,7 +93,7 @@ Command Runtimes::command(std::string_view runtime, const std::string& program,
   }
   if (runtime == "deno") {
     return {
-        .arguments = {program, "run", "--no-config",
+        .arguments = {program, "run", "--no-config", "--allow-net=127.0.0.1",
                       fmt::format("--v8-flags={}", fmt::join(v8_flags, ",")), script, row, warm_up},
         .environment = {"DENO_NO_UPDATE_CHECK=1", "DENO_DIR=" + (folder() / "deno").string()}};
   }
@@ -123,7 +124,8 @@ std::vector<Job> Runtimes::jobs(const Selection& selection) {
                                     : fmt::format("no program was found at --{}", runtime);
     for (const Descriptor& workload : catalog()) {
       if (!(runtime == "chromium" ? workload.rivals.browser : workload.rivals.runtimes)) continue;
-      for (const std::uint32_t size : sizes_of(workload, runtime, selection.scale)) {
+      for (const std::uint32_t size :
+           sizes_of(workload, runtime, selection.scale, selection.sizes)) {
         Job& job = jobs.emplace_back(Job{row_name(workload.name, runtime, size), program});
         if (program.empty()) {
           job.skip_reason = missing;

@@ -30,8 +30,9 @@ std::vector<Job> select_jobs(std::vector<Job> jobs, const std::string& filter) {
     }
   }
   if (selected.empty()) {
-    throw std::runtime_error("no benchmark matches --filter '" + filter +
-                             "'; `tickbench list` shows the names, and --wide adds sizes");
+    throw std::runtime_error(
+        "no benchmark matches --filter '" + filter +
+        "'; `tickbench list` shows the names, and --wide or --sizes adds sizes");
   }
   std::ranges::stable_sort(selected, {}, [](const Job& job) {
     const Descriptor* known = find_workload(RowName::split(job.name).value_or(RowName{}).workload);

@@ -4,8 +4,9 @@ find_package(Threads REQUIRED)
 # The harness and the workloads, for our subjects, the peers, and users' own.
 add_library(tick_bench STATIC
   harness/allocations.cpp harness/checks.cpp harness/clocks.cpp harness/connections.cpp
-  harness/cores.cpp harness/histogram.cpp harness/inputs.cpp harness/memory_growth.cpp
-  harness/trial.cpp)
+  harness/cores.cpp harness/guarantees.cpp harness/histogram.cpp harness/inputs.cpp
+  harness/memory_growth.cpp harness/topology.cpp harness/trial.cpp harness/usage.cpp
+  harness/work.cpp)
 add_library(tick::bench ALIAS tick_bench)
 set_target_properties(tick_bench PROPERTIES EXPORT_NAME bench)
 target_compile_features(tick_bench PUBLIC cxx_std_20)
@@ -14,8 +15,10 @@ if(TICK_SANITIZE)
 endif()
 file(GLOB headers CONFIGURE_DEPENDS *.hpp harness/*.hpp)
 list(FILTER headers EXCLUDE REGEX "/catalog.hpp$")
+list(APPEND headers ../peers/flood_pause.hpp ../peers/handler_pool.hpp ../peers/locked_inbox.hpp
+     ../peers/slots.hpp ../peers/small_task.hpp ../peers/socket_reader.hpp)
 target_sources(tick_bench PUBLIC FILE_SET HEADERS BASE_DIRS .. FILES ${headers})
-target_link_libraries(tick_bench PUBLIC Threads::Threads PRIVATE benchmark::benchmark)
+target_link_libraries(tick_bench PUBLIC Threads::Threads PRIVATE benchmark::benchmark ${CMAKE_DL_LIBS})
 install(TARGETS tick_bench EXPORT tickBenchTargets
         FILE_SET HEADERS DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/tickbench")
 

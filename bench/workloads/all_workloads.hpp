@@ -8,8 +8,10 @@
 #include "workloads/deferral.hpp"
 #include "workloads/latency.hpp"
 #include "workloads/memory.hpp"
+#include "workloads/programs.hpp"
 #include "workloads/promises.hpp"
 #include "workloads/replay.hpp"
+#include "workloads/server_calls.hpp"
 #include "workloads/sockets.hpp"
 #include "workloads/threads.hpp"
 #include "workloads/timers.hpp"
@@ -22,22 +24,23 @@ struct List {};
 /// In the order of tables.
 // clang-format off
 using All = List<
+    Request, TimerSpaced, TimerSpacedRefresh, NextTickSingle, ThenSingle, ImmediateSingle, TaskWork,
     ReplayExpress, ReplayFastify, ReplayEslint,
-    NextTickBurst, NextTickMixed, NextTickRandom, NextTickChain, MicrotaskBurst, MicrotaskChain,
+    NextTickBurst, NextTickRandom, NextTickChain, MicrotaskBurst, MicrotaskChain,
     ThenChain, ThenFanout, AwaitInterleaved, Await, PromiseAllPending, PromiseAll,
-    ImmediateBurst, ImmediateChain, ImmediateChainIo, MessageBurst, MessageChain,
+    ImmediateBurst, ImmediateChain, MessageBurst, MessageChain,
     TimerFire, TimerCancel, TimerChurn, TimerRefresh, Post, PingPong, Echo, TimerClamp,
 
-    FirstUse, NextTickTypes, Capture0, Capture64, Capture256, CaptureString, CaptureShared,
+    FirstUse, NextTickTypes, Capture64, Capture256, CaptureString, CaptureShared,
     ImmediateClear, TimerOneDelay, TimerFewDelays, TimerDistinctDelays, TimerInterval,
     PromiseReject, PromiseHandlers, AwaitNested,
+    WithTimeout, SleepCancelled, Signal, HostedTurn, PostBounded,
     PromiseAllSettledPending, PromiseRacePending, PromiseAnyPending,
-    PromiseAllSettled, PromiseRace, PromiseAny,
 
     NextTickLatency, ThenLatency, ImmediateLatency,
     TimerLateness, TimerLatenessMicrotasks, TimerLatenessImmediates, TimerLatenessFrames,
     InputLatencyIdle, InputLatencyMicrotasks, InputLatencyImmediates, InputLatencyFrames,
-    PostLatency, PostLoad,
+    PostLatency,
 
     MemoryTask, MemoryTimer, MemoryThen, MemoryKept>;
 // clang-format on

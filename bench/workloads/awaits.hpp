@@ -54,10 +54,21 @@ struct AwaitInterleaved : AwaitsInTurn<interleaved_coroutines> {
       Tier::leading, "ns/await", "An await that suspends, with four coroutines taking turns");
 };
 
+/// The type of a coroutine that returns a number: a promise, or else the subject's `NumberCall`.
 template <HasPromises S>
+auto number_call(S& subject) -> decltype(subject.loop().resolve(std::uint32_t{}));
+template <Awaits S>
+auto number_call(S& subject) -> typename S::NumberCall;
+
+template <class S>
+concept NestsCalls = Awaits<S> && requires(S subject) {
+  number_call(subject);
+};
+
+template <NestsCalls S>
 struct NestedCalls {
   using Loop = typename S::Loop;
-  using Id = decltype(std::declval<Loop>().resolve(std::uint32_t{}));
+  using Id = decltype(number_call(std::declval<S&>()));
 
   static Id inner(Loop& /*loop*/, std::uint32_t id) { co_return id; }
   static Id middle(Loop& loop, std::uint32_t id) { co_return co_await inner(loop, id); }
@@ -71,10 +82,10 @@ struct AwaitNested {
       describe("await_nested", Api::jobs, WorkloadKind::throughput, Sizes::few_batches,
                rival::runtimes, Tier::extra, "ns/call", "Await a coroutine that awaits another");
 
-  template <HasPromises S>
+  template <NestsCalls S>
   static void run(Trial& trial) {
     time_promises<S>(trial, [](S& subject, SequenceCheck& check, std::uint32_t count) {
-      NestedCalls<S>::outer(subject.loop(), check, count);
+      subject.spawn(NestedCalls<S>::outer(subject.loop(), check, count));
     });
   }
 };

@@ -6,17 +6,11 @@
 
 namespace tickbench::workloads {
 
-struct NextTickTypes : Burst<NextTick, TypesInTurn<32, true>> {
+struct NextTickTypes : Burst<NextTick, TypesInTurn<32>> {
   static constexpr auto about =
       describe("next_tick_types", Api::queue, WorkloadKind::throughput, Sizes::few_batches,
                rival::native, Tier::extra, "ns/task",
                "A tick of 32 types in turn, each calling into another translation unit");
-};
-
-struct Capture0 : Burst<NextTick, EmptyTasks> {
-  static constexpr auto about =
-      describe("capture_0", Api::queue, WorkloadKind::throughput, Sizes::few_batches, rival::native,
-               Tier::extra, "ns/task", "A tick with no captures");
 };
 
 struct Capture64 : Burst<NextTick, OneType<LargeTask<64>>> {

@@ -71,9 +71,12 @@ struct PendingInputs {
   }
 };
 
-/// Our loops take one job for all such inputs, so these rows cannot tell job policies apart.
-template <class Combinator>
-struct ResolvedInputs {
+/// Our loops take one job for all such inputs, so this row cannot tell job policies apart.
+struct PromiseAll {
+  static constexpr auto about =
+      describe("promise_all", Api::none, WorkloadKind::throughput, Sizes::few_batches,
+               rival::runtimes, Tier::core, "ns/input", "An input of all that is already resolved");
+
   template <HasPromises S>
   static void run(Trial& trial) {
     const std::uint32_t count = trial.size();
@@ -82,10 +85,10 @@ struct ResolvedInputs {
     std::vector<decltype(subject.loop().resolve(count))> inputs;
     trial.time(count, [&] {
       for (std::uint32_t id = 0; id < count; ++id) inputs.push_back(subject.loop().resolve(id));
-      Combinator::combine(subject.loop(), inputs, check);
+      CombineAll::combine(subject.loop(), inputs, check);
       inputs.clear();
       subject.run();
-      return check.finish(Combinator::first_wins ? 1 : count);
+      return check.finish(count);
     });
   }
 };
@@ -115,30 +118,6 @@ struct PromiseAnyPending : PendingInputs<CombineAny> {
       describe("promise_any_pending", Api::jobs, WorkloadKind::throughput, Sizes::few_batches,
                rival::runtimes, Tier::extra, "ns/input",
                "An input of any, made, combined and then resolved");
-};
-
-struct PromiseAll : ResolvedInputs<CombineAll> {
-  static constexpr auto about =
-      describe("promise_all", Api::none, WorkloadKind::throughput, Sizes::batch, rival::runtimes,
-               Tier::core, "ns/input", "An input of all that is already resolved");
-};
-
-struct PromiseAllSettled : ResolvedInputs<CombineAllSettled> {
-  static constexpr auto about = describe(
-      "promise_all_settled", Api::none, WorkloadKind::throughput, Sizes::few_batches,
-      rival::runtimes, Tier::extra, "ns/input", "An input of all_settled that is already resolved");
-};
-
-struct PromiseRace : ResolvedInputs<CombineRace> {
-  static constexpr auto about = describe("promise_race", Api::none, WorkloadKind::throughput,
-                                         Sizes::few_batches, rival::runtimes, Tier::extra,
-                                         "ns/input", "An input of race that is already resolved");
-};
-
-struct PromiseAny : ResolvedInputs<CombineAny> {
-  static constexpr auto about = describe("promise_any", Api::none, WorkloadKind::throughput,
-                                         Sizes::few_batches, rival::runtimes, Tier::extra,
-                                         "ns/input", "An input of any that is already resolved");
 };
 
 }  // namespace tickbench::workloads

@@ -18,7 +18,6 @@ constexpr std::uint64_t turn_of(std::uint32_t place, std::uint32_t count) {
 
 template <Subject S>
 void label_order(Trial& trial) {
-  trial.weaker(traits_of<S>.weaker_order);
   if (traits_of<S>.newest_first) trial.label("runs newest first");
 }
 
@@ -68,8 +67,8 @@ struct FirstUse {
   }
 };
 
-/// Each task queues the next. With Stops, the last one stops a loop that has other work.
-template <class Call, Defers<Call> S, bool Stops = false>
+/// Each task queues the next.
+template <class Call, Defers<Call> S>
 struct ChainRig {
   struct Link {
     ChainRig* chain;
@@ -77,11 +76,7 @@ struct ChainRig {
 
     void operator()() const {
       chain->check.note(id);
-      if (id + 1 < chain->length) {
-        Call::defer(chain->subject, Link{chain, id + 1});
-      } else if constexpr (Stops) {
-        chain->subject.stop();
-      }
+      if (id + 1 < chain->length) Call::defer(chain->subject, Link{chain, id + 1});
     }
   };
 
@@ -113,13 +108,6 @@ struct NextTickBurst : Burst<NextTick> {
       describe("next_tick_burst", Api::queue, WorkloadKind::throughput, Sizes::batch,
                rival::native | rival::runtimes, Tier::leading, "ns/task",
                "Queue a tick of 16 bytes; when all are queued, run it");
-};
-
-struct NextTickMixed : Burst<NextTick, TypesInTurn<types_in_turn>> {
-  static constexpr auto about =
-      describe("next_tick_mixed", Api::queue, WorkloadKind::throughput, Sizes::batch,
-               rival::native | rival::runtimes, Tier::core, "ns/task",
-               "A tick of a burst, with four closure types in turn");
 };
 
 struct NextTickRandom : Burst<NextTick, TypesAtRandom<types_at_random>> {

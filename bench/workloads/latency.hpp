@@ -91,7 +91,6 @@ class LatenessRig {
   static void measure(Trial& trial) {
     const std::uint32_t timers = trial.size();
     LatenessRig self(timers);
-    trial.weaker(traits_of<S>.weaker_timing);
     time_with_cpu_use(trial, std::uint64_t{lateness_rounds} * timers,
                       [&self] { return self.run(); });
     const std::uint64_t early = self.lateness_.negative_samples();

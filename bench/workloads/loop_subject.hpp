@@ -1,7 +1,11 @@
 #pragma once
 
+#include <algorithm>
+#include <chrono>
 #include <concepts>
 #include <cstddef>
+#include <exception>
+#include <stop_token>
 #include <utility>
 #include <vector>
 
@@ -31,6 +35,7 @@ class LoopSubject {
   void turn() { loop_.run_for(Milliseconds(0)); }
   void stop() { loop_.stop(); }
   auto remote() { return loop_.remote(); }
+  auto remote(std::size_t capacity) { return loop_.remote(capacity); }
 
   template <std::invocable F>
   [[gnu::always_inline]] void queue_microtask(F&& task) {
@@ -64,6 +69,25 @@ class LoopSubject {
   [[gnu::always_inline]] void restart_timer(std::size_t number,
                                             Milliseconds /*as_before*/) requires refreshes {
     loop_.refresh(timers_[number]);
+  }
+
+  void within(Milliseconds limit, auto task) {
+    auto [promise, resolver] = loop_.template with_resolvers<void>();
+    loop_.with_timeout(promise, limit).then(task);
+    resolver.resolve();
+  }
+  void sleep_and_cancel(Milliseconds delay, auto task) {
+    std::stop_source stop;
+    loop_.sleep(delay, stop.get_token()).catch_error([task](const std::exception_ptr&) { task(); });
+    stop.request_stop();
+  }
+  void on_signal(int signal, auto task) { loop_.on_signal(signal, task); }
+  int poll_descriptor() { return loop_.poll_descriptor(); }
+  int poll_timeout_ms() {
+    const auto deadline = loop_.next_deadline();
+    if (!deadline) return -1;
+    const auto left = std::chrono::ceil<Milliseconds>(*deadline - loop_.clock().now());
+    return static_cast<int>(std::max(left, Milliseconds(0)).count());
   }
 
   using Coroutine = tick::Promise<void>;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <exception>
 #include <stdexcept>
+#include <utility>
 
 #include "workloads/harness/trial.hpp"
 #include "workloads/subject.hpp"
@@ -11,7 +12,7 @@
 namespace tickbench::workloads {
 
 /// Times `script(subject, check, count)` and the jobs that it queues, which report 0 to count - 1.
-template <HasPromises S, class Script>
+template <Subject S, class Script>
 void time_promises(Trial& trial, Script script) {
   const std::uint32_t count = trial.size();
   SequenceCheck check;
@@ -23,14 +24,19 @@ void time_promises(Trial& trial, Script script) {
   });
 }
 
-template <HasPromises S>
+template <Defers<Then> S>
 void build_then_chain(S& subject, SequenceCheck& check, std::uint32_t count) {
-  auto last = subject.loop().resolve(std::uint32_t{0});
-  for (std::uint32_t link = 0; link < count; ++link) {
-    last = last.then([&check](std::uint32_t id) {
-      check.note(id);
-      return id + 1;
-    });
+  const auto link = [&check](std::uint32_t id) {
+    check.note(id);
+    return id + 1;
+  };
+  if constexpr (HasPromises<S>) {
+    auto last = subject.loop().resolve(std::uint32_t{0});
+    while (count-- > 0) last = last.then(link);
+  } else {
+    auto last = subject.resolved(0);
+    while (count-- > 0) last = subject.then(std::move(last), link);
+    subject.detach(std::move(last));
   }
 }
 
@@ -39,7 +45,7 @@ struct ThenChain {
       describe("then_chain", Api::jobs, WorkloadKind::throughput, Sizes::batch, rival::runtimes,
                Tier::leading, "ns/link", "One link of a chain, built and run");
 
-  template <HasPromises S>
+  template <Defers<Then> S>
   static void run(Trial& trial) {
     time_promises<S>(trial, build_then_chain<S>);
   }

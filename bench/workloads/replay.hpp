@@ -17,7 +17,7 @@ namespace tickbench::workloads {
 
 template <class S>
 concept Replays = Defers<S, NextTick> && Defers<S, Microtask> && Defers<S, Immediate> &&
-    HasTimers<S> && ReadsSockets<S>;
+    HasIntervals<S> && ReadsSockets<S>;
 
 template <Replays S>
 class Player {
@@ -161,14 +161,14 @@ class Player {
 struct Replay {
   static constexpr Descriptor describe_replay(std::string_view name, std::string_view what) {
     return describe(name, Api::queue, WorkloadKind::throughput, Sizes::single, rival::native,
-                    Tier::leading, "ns/callback", what);
+                    Tier::leading, "ns/callback", what)
+        .with_timeouts();
   }
 
   template <Replays S>
   static void run(Trial& trial) {
     const replay::Summary summary = replay::open_recording(trial.workload()).summarise();
     Player<S> player(summary);
-    trial.weaker(traits_of<S>.weaker_timing);
     if (!HasPromises<S> && summary.jobs != 0) trial.label("no promises: jobs ran as microtasks");
     replay::time_recording(trial, summary, [&](replay::Part& part) { return player.play(part); });
   }

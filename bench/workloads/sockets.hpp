@@ -6,7 +6,6 @@
 #include <cstring>
 #include <string_view>
 
-#include "workloads/deferral.hpp"
 #include "workloads/harness/background.hpp"
 #include "workloads/harness/connections.hpp"
 #include "workloads/harness/cores.hpp"
@@ -18,33 +17,20 @@
 
 namespace tickbench::workloads {
 
-struct ImmediateChainIo {
-  static constexpr auto about = describe("immediate_chain_io", Api::none, WorkloadKind::throughput,
-                                         Sizes::turns, rival::native, Tier::extra, "ns/turn",
-                                         "A turn of a loop that watches a silent socket");
-
-  template <ReadsSockets S>
-  requires Defers<S, Immediate>
-  static void run(Trial& trial) {
-    const Connections silent(1);
-    ChainRig<Immediate, S, true> turns;
-    turns.subject.on_data(silent.server(0), [](std::string_view) {});
-    turns.measure(trial);
-  }
-};
-
 /// The clients share the server's thread, so the time is theirs too, and none of it is waiting.
 struct Echo {
-  static constexpr auto about = describe(
-      "echo", Api::none, WorkloadKind::throughput, Sizes::connections, rival::native, Tier::leading,
-      "ns/request", "Echo 64 bytes over loopback TCP and refresh an idle timeout");
+  static constexpr auto about =
+      describe("echo", Api::none, WorkloadKind::throughput, Sizes::connections, rival::native,
+               Tier::leading, "ns/request",
+               "Echo 64 bytes over loopback TCP and refresh an idle timeout")
+          .with_timeouts();
 
   template <ReadsSockets S>
   requires RestartsTimers<S>
   static void run(Trial& trial) {
     const std::uint32_t count = trial.size();
     const Connections connections(count);
-    TimerRig<S> rig(trial);
+    TimerRig<S> rig(count);
     expect_delay(rig.subject, long_delay);
     std::uint32_t waiting = 0;
     for (std::uint32_t number = 0; number < count; ++number) {

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "workloads/harness/checks.hpp"
+#include "workloads/harness/guarantees.hpp"
 
 namespace tickbench {
 
@@ -20,23 +21,6 @@ template <class S>
 concept Subject = std::default_initializable<S> && requires(S subject) {
   subject.run();
 };
-
-/// What a subject guarantees. It may have a `static constexpr Traits kTraits`.
-struct Traits {
-  bool newest_first = false;          ///< A burst runs backwards, so it is submitted backwards.
-  bool unordered_timers = false;      ///< Equal deadlines fire in any order.
-  bool unordered_intervals = false;   ///< A repeat may overtake another interval.
-  std::string_view weaker_order{};    ///< Marks the burst rows, with this reason.
-  std::string_view weaker_timing{};   ///< Marks the timer rows, with this reason.
-  std::string_view weaker_waiting{};  ///< Marks the cross-thread rows, with this reason.
-  bool never_early = false;           ///< An early timer fails its row, and is not only counted.
-};
-
-template <class S>
-inline constexpr Traits traits_of{};
-template <class S>
-requires requires { S::kTraits; }
-inline constexpr Traits traits_of<S> = S::kTraits;
 
 // The calls through which a callback can be deferred. Like the adapters' own they are forced
 // inline: a closure that crosses a real call by reference costs more than queueing it does.
@@ -57,11 +41,30 @@ struct Microtask {
   }
 };
 
+/// loop() has the promises of tick::NodeLoop.
+template <class S>
+concept HasPromises = Subject<S> && requires(S subject) {
+  subject.loop().resolve().then(NumberedTask<>{});
+};
+
+/// Promises of another kind, each with one consumer. Every link of a chain is a queued job, and
+/// detach() lets a chain run to its end.
+template <class S>
+concept HasOtherPromises = Subject<S> && requires(S subject, std::uint32_t (*link)(std::uint32_t)) {
+  subject.detach(subject.then(subject.resolved(std::uint32_t{}), link));
+};
+
 struct Then {
-  template <class S, class F>
-  [[gnu::always_inline]] static auto defer(S& subject, F&& task)
-      -> decltype(subject.loop().resolve().then(std::forward<F>(task))) {
-    return subject.loop().resolve().then(std::forward<F>(task));
+  template <HasPromises S, class F>
+  [[gnu::always_inline]] static void defer(S& subject, F&& task) {
+    subject.loop().resolve().then(std::forward<F>(task));
+  }
+  template <HasOtherPromises S, class F>
+  [[gnu::always_inline]] static void defer(S& subject, F task) {
+    subject.detach(subject.then(subject.resolved(0), [task](std::uint32_t value) {
+      task();
+      return value;
+    }));
   }
 };
 
@@ -98,7 +101,6 @@ template <class S>
 concept HasTimers = Subject<S> && requires(S subject, std::size_t number, Milliseconds delay) {
   subject.reserve_timers(number);
   subject.start_timer(number, NumberedTask<>{}, delay);
-  subject.start_interval(number, NumberedTask<>{}, delay);
   subject.stop_timer(number);
   subject.turn();
 };
@@ -108,9 +110,35 @@ concept RestartsTimers = HasTimers<S> && requires(S subject, std::size_t number)
   subject.restart_timer(number, Milliseconds{});
 };
 
-/// loop() has the promises of tick::NodeLoop.
 template <class S>
-concept HasPromises = Defers<S, Then>;
+concept HasIntervals = HasTimers<S> && requires(S subject, std::size_t number) {
+  subject.start_interval(number, NumberedTask<>{}, Milliseconds{});
+};
+
+/// within(limit, task) puts a time limit on a pending promise and resolves it; the task follows.
+template <class S>
+concept LimitsTime = Subject<S> && requires(S subject) {
+  subject.within(Milliseconds{}, NumberedTask<>{});
+};
+
+/// The task follows a sleep that is cancelled at once.
+template <class S>
+concept CancelsSleeps = Subject<S> && requires(S subject) {
+  subject.sleep_and_cancel(Milliseconds{}, NumberedTask<>{});
+};
+
+/// Once for each subject, and for as long as it lives.
+template <class S>
+concept HandlesSignals = Subject<S> && requires(S subject) {
+  subject.on_signal(0, NumberedTask<>{});
+};
+
+/// Another loop can wait for this one, and then call turn().
+template <class S>
+concept CanBeHosted = HasTimers<S> && requires(S subject) {
+  { subject.poll_descriptor() } -> std::same_as<int>;
+  { subject.poll_timeout_ms() } -> std::same_as<int>;
+};
 
 /// A Coroutine takes the subject's Loop as its first parameter, and spawn() sets it going.
 /// Awaiting S::hop(settled) resumes it through the scheduler.
@@ -136,6 +164,12 @@ concept HasRemotes = Subject<S> && requires(S subject) {
   subject.remote().post(NumberedTask<>{});
   subject.stop();
 };
+
+/// A post waits while too many others do: as many as remote(capacity) says, or the traits' bound.
+template <class S>
+concept PushesBack = HasRemotes<S> &&(traits_of<S>.bound != unlimited || requires(S subject) {
+  subject.remote(std::size_t{}).post(NumberedTask<>{});
+});
 
 // Optional members, which let a subject take its fastest path.
 

@@ -20,7 +20,7 @@ concept RunsOn = requires(Trial& trial) {
 /// Adds just these workloads. One whose calls the subject lacks does not compile.
 template <Subject S, RunsOn<S>... Workloads>
 void add_workloads(std::string_view name) {
-  (add_row(Workloads::about, name, Workloads::template run<S>), ...);
+  (add_row(Workloads::about, name, Workloads::template run<S>, traits_of<S>), ...);
 }
 
 /// Adds the workloads that S has the calls for and that a lambda without captures wants. The
@@ -49,17 +49,17 @@ void add_api(std::string_view name) {
   add_if<S>(name, [](const Descriptor& workload) { return workload.api == Measured; });
 }
 
-/// Adds the main batches of deferred callbacks, promises and timers.
+/// Adds the rows shaped like programs, and the main batches of callbacks, promises and timers.
 template <Subject S>
 void add_core(std::string_view name) {
-  add_if<S>(name, [](const Descriptor& workload) { return workload.is_core_batch(); });
+  add_if<S>(name, [](const Descriptor& workload) { return workload.is_core(); });
 }
 
-/// Adds the core batches of one API.
+/// Adds the core ones of one API.
 template <Subject S, Api Measured>
 void add_core(std::string_view name) {
   add_if<S>(name, [](const Descriptor& workload) {
-    return workload.is_core_batch() && workload.api == Measured;
+    return workload.is_core() && workload.api == Measured;
   });
 }
 

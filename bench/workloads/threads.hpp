@@ -1,18 +1,22 @@
 // Tasks posted from other threads: throughput, round trips and latency under load.
 #pragma once
 
+#include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <latch>
 #include <optional>
+#include <stdexcept>
 #include <thread>
 #include <utility>
 #include <vector>
 
-#include "workloads/harness/allocations.hpp"
 #include "workloads/harness/clocks.hpp"
 #include "workloads/harness/cores.hpp"
 #include "workloads/harness/open_loop.hpp"
+#include "workloads/harness/rows.hpp"
 #include "workloads/harness/trial.hpp"
+#include "workloads/harness/work.hpp"
 #include "workloads/latency.hpp"
 #include "workloads/subject.hpp"
 
@@ -30,9 +34,9 @@ struct Post {
   static void run(Trial& trial) {
     constexpr std::uint32_t tasks = 400'000;
     struct Consumer {
-      std::vector<SequenceCheck> checks;
+      std::vector<SequenceCheckUnless<traits_of<S>.unordered_posts>> checks;
       std::uint32_t each = 0;
-      std::uint32_t producing = 0;
+      std::uint32_t awaited = 0;  // Each producer's last task, or all if it could come early.
       S subject;
     } consumer;
     const std::uint32_t producers = trial.size();
@@ -49,25 +53,74 @@ struct Post {
       for (std::uint32_t id = 0, each = consumer.each; id < each; ++id) {
         remote.post([&consumer, producer, id] {
           consumer.checks[producer].note(id);
-          if (id + 1 == consumer.each && --consumer.producing == 0) consumer.subject.stop();
+          const bool counts = traits_of<S>.unordered_posts || id + 1 == consumer.each;
+          if (counts && --consumer.awaited == 0) consumer.subject.stop();
         });
       }
       remotes[producer] = std::move(remote);
     };
     const Cores cores(trial, producers);
-    trial.weaker(traits_of<S>.weaker_waiting);
-    trial.time(tasks, [&] {
-      consumer.producing = producers;
-      const std::uint64_t allocations = thread_allocations;
-      std::vector<std::jthread> threads;
+    std::vector<std::jthread> threads;
+    threads.reserve(producers);
+    trial.time(consumer.each * std::uint64_t{producers}, [&] {
+      consumer.awaited = producers * (traits_of<S>.unordered_posts ? consumer.each : 1);
       for (std::uint32_t producer = 0; producer < producers; ++producer) {
         threads.push_back(cores.start(producer, [&produce, producer] { produce(producer); }));
       }
-      thread_allocations = allocations;  // Those of starting threads are ours, not the subject's.
       consumer.subject.run();
+      threads.clear();
       bool in_order = true;
-      for (SequenceCheck& check : consumer.checks) in_order &= check.finish(consumer.each);
+      for (auto& check : consumer.checks) in_order &= check.finish(consumer.each);
       return in_order;
+    });
+  }
+};
+
+struct PostBounded {
+  static constexpr auto about =
+      describe("post_bounded", Api::inbox, WorkloadKind::throughput, Sizes::capacity, rival::native,
+               Tier::extra, "ns/task",
+               "A task of about 20 ns from a faster thread, which must wait for room");
+
+  template <PushesBack S>
+  static void run(Trial& trial) {
+    constexpr std::uint32_t tasks = 200'000;
+    constexpr std::uint32_t steps = 20;
+    constexpr std::uint32_t tasks_per_look = 4'096;
+    constexpr bool is_fixed = traits_of<S>.bound != unlimited;
+    struct Consumer {
+      void take(std::uint32_t id) {
+        compute(steps);
+        check.note(id);
+        if (id % tasks_per_look == 0) bound_held &= posted <= id + most_ahead;
+        if (id + 1 == tasks) subject.stop();
+      }
+      std::uint32_t most_ahead;
+      bool bound_held = true;
+      SequenceCheck check{};
+      S subject{};
+      alignas(64) std::atomic<std::uint32_t> posted = 0;
+      // A consumer may have taken one queueful out while the next fills.
+    } consumer{2 * (is_fixed ? traits_of<S>.bound : trial.size()) + tasks_per_look};
+    auto remote = [&] {
+      if constexpr (is_fixed) {
+        return consumer.subject.remote();
+      } else {
+        return consumer.subject.remote(trial.size());
+      }
+    }();
+    const Cores cores(trial, 1);
+    trial.time(tasks, [&] {
+      consumer.posted = 0;
+      const auto producer = cores.start(0, [&consumer, &remote] {
+        for (std::uint32_t id = 0; id < tasks; ++id) {
+          if (id % tasks_per_look == 0) consumer.posted = id;
+          remote.post([&consumer, id] { consumer.take(id); });
+        }
+      });
+      consumer.subject.run();
+      if (!consumer.bound_held) throw std::runtime_error("the producer was not held back");
+      return consumer.check.finish(tasks);
     });
   }
 };
@@ -78,7 +131,6 @@ class PingPongRig {
  public:
   static void measure(Trial& trial) {
     const Cores cores(trial, 1);
-    trial.weaker(traits_of<S>.weaker_waiting);
     PingPongRig self(cores, trial.size());
     trial.time(self.trips_, [&self] {
       self.serve(0);
@@ -147,18 +199,16 @@ class SteadyPosts {
  public:
   explicit SteadyPosts(Trial& trial) : cores_(trial, 1) {}
 
-  double capacity_per_second() {
-    constexpr std::uint64_t tasks = 100'000;
-    OpenLoop flood(tasks, 0);
-    run(flood);
-    const std::int64_t start = now_ns();
-    run(flood);
-    return 1e9 * tasks / static_cast<double>(now_ns() - start);
-  }
-
-  void measure(Trial& trial, double per_second, double seconds) {
-    OpenLoop messages(1 + static_cast<std::uint64_t>(per_second * seconds), 1e9 / per_second);
-    trial.weaker(traits_of<S>.weaker_waiting);
+  void measure(Trial& trial) {
+    constexpr double seconds = 0.11;
+    constexpr double most_tasks = 200'000;
+    const double per_second = trial.size();
+    const auto tasks = static_cast<std::uint64_t>(std::min(per_second * seconds, most_tasks));
+    // The first posts would pay for the queue's memory, and at a high rate so would all behind
+    // them.
+    OpenLoop warm_up(1 + tasks / 10, 1e9 / per_second);
+    if (!run(warm_up)) throw std::runtime_error("tasks were lost, repeated or reordered");
+    OpenLoop messages(1 + tasks, 1e9 / per_second);
     time_with_cpu_use(trial, messages.count(), [&] { return run(messages); });
     messages.report(trial);
   }
@@ -184,29 +234,14 @@ class SteadyPosts {
 };
 
 struct PostLatency {
-  static constexpr auto about = describe(
-      "post_latency", Api::inbox, WorkloadKind::latency, Sizes::posts_per_second, rival::native,
-      Tier::leading, "ns", "The wait of a task from another thread, at a steady rate");
+  static constexpr auto about =
+      describe("post_latency", Api::inbox, WorkloadKind::latency, Sizes::posts_per_second,
+               rival::native, Tier::leading, "ns",
+               "The wait of a task from another thread, at a steady rate that is the same for all");
 
   template <HasRemotes S>
   static void run(Trial& trial) {
-    constexpr double seconds = 0.11;
-    SteadyPosts<S>(trial).measure(trial, trial.size(), seconds);
-  }
-};
-
-struct PostLoad {
-  static constexpr auto about = describe(
-      "post_load", Api::inbox, WorkloadKind::load, Sizes::load_percent, rival::native, Tier::extra,
-      "ns",
-      "The wait of a task from another thread, at a share of the rate that the subject sustains");
-
-  template <HasRemotes S>
-  static void run(Trial& trial) {
-    constexpr double seconds = 0.02;
-    SteadyPosts<S> posts(trial);
-    posts.measure(trial, posts.capacity_per_second() * trial.size() / 100, seconds);
-    trial.counter("load_percent", trial.size());
+    SteadyPosts<S>(trial).measure(trial);
   }
 };
 

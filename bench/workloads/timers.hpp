@@ -18,9 +18,8 @@ namespace tickbench::workloads {
 template <HasTimers S>
 class TimerRig {
  public:
-  explicit TimerRig(Trial& trial) {
-    trial.weaker(traits_of<S>.weaker_timing);
-    subject.reserve_timers(std::max(trial.size(), rehearsed));
+  explicit TimerRig(std::uint32_t timers) {
+    subject.reserve_timers(std::max(timers, rehearsed));
     rehearse_clearing();
   }
 
@@ -66,7 +65,6 @@ struct TimerFire {
     Check check;
     S subject;
     const Timeouts timeouts(subject, count, short_delay);
-    trial.weaker(traits_of<S>.weaker_timing);
     trial.judge_by_cpu_time();
     trial.time(count, [&] {
       for (std::uint32_t id = 0; id < count; ++id)
@@ -88,7 +86,7 @@ struct TimerCancel {
     const std::uint32_t count = trial.size();
     const auto extra_ms = random_numbers(count, delay_spread_ms);
     const auto order = random_order(count);
-    TimerRig<S> rig(trial);
+    TimerRig<S> rig(count);
     trial.time(count, [&] {
       for (std::uint32_t number = 0; number < count; ++number) {
         rig.start(number, shortest_cancelled_delay + Milliseconds(extra_ms[number]));
@@ -109,7 +107,7 @@ struct TimerChurn {
     const std::uint32_t count = trial.size();
     const auto extra_ms = random_numbers(count, delay_spread_ms);
     const auto order = random_order(count);
-    TimerRig<S> rig(trial);
+    TimerRig<S> rig(count);
     trial.time(count, [&] {
       for (std::uint32_t number = 0; number < count; ++number) {
         rig.start(number, long_delay + Milliseconds(extra_ms[number]));
@@ -133,7 +131,7 @@ struct TimerDelays {
     const std::uint32_t count = trial.size();
     const auto order = random_order(count);
     const auto extra_ms = Delays == 0 ? order : random_numbers(count, Delays);
-    TimerRig<S> rig(trial);
+    TimerRig<S> rig(count);
     for (std::uint32_t extra = Delays; extra > 0; --extra) {
       expect_delay(rig.subject, long_delay + Milliseconds(extra - 1));
     }
@@ -177,7 +175,7 @@ void rehearse_restart(TimerRig<S>& rig) {
   rig.subject.restart_timer(0, delay);
   rig.subject.run();
   const bool postponed = std::chrono::nanoseconds(now_ns() - restarted) >= delay;
-  if (!rig.check.finish(1) || (!postponed && traits_of<S>.weaker_timing.empty())) {
+  if (!rig.check.finish(1) || (!postponed && !traits_of<S>.fires_early())) {
     throw std::runtime_error("a refreshed timer did not fire once, at its new time");
   }
 }
@@ -192,7 +190,7 @@ struct TimerRefresh {
   static void run(Trial& trial) {
     const std::uint32_t count = trial.size();
     const auto order = random_order(count);
-    TimerRig<S> rig(trial);
+    TimerRig<S> rig(count);
     rehearse_restart(rig);
     expect_delay(rig.subject, long_delay);
     for (std::uint32_t number = 0; number < count; ++number) rig.start(number, long_delay);
@@ -210,7 +208,7 @@ struct TimerInterval {
                rival::native | rival::runtimes, Tier::extra, "ns/call",
                "One of the four calls of a 1 ms interval");
 
-  template <HasTimers S>
+  template <HasIntervals S>
   static void run(Trial& trial) {
     struct Intervals {
       std::vector<std::uint8_t> calls;
@@ -220,7 +218,6 @@ struct TimerInterval {
     const std::uint32_t count = trial.size();
     all.subject.reserve_timers(count);
     expect_delay(all.subject, short_delay);
-    trial.weaker(traits_of<S>.weaker_timing);
     trial.judge_by_cpu_time();
     trial.time(std::uint64_t{interval_calls} * count, [&] {
       all.calls.assign(count, 0);

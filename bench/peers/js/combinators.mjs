@@ -49,7 +49,4 @@ export const workloads = {
   promise_race_pending: settling(pendingInputs(race), 1),
   promise_any_pending: settling(pendingInputs(any), 1),
   promise_all: settling(resolvedInputs(all)),
-  promise_all_settled: settling(resolvedInputs(allSettled)),
-  promise_race: settling(resolvedInputs(race), 1),
-  promise_any: settling(resolvedInputs(any), 1),
 };

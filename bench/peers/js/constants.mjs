@@ -1,6 +1,9 @@
 // The figures that these workloads share with the C++ ones. A test compares this file with
 // workloads/harness/shared_constants.hpp.
-export const TYPES_IN_TURN = 4;
+export const LIVE_TIMERS = 700;
+export const PROGRAM_BATCH = 1_000;
+export const WORK_PER_BATCH_MS = 20;
+
 export const TYPES_AT_RANDOM = 8;
 export const RANDOM_TYPE_DRAWS = 65_536;
 export const INTERLEAVED_COROUTINES = 4;

@@ -1,5 +1,5 @@
 // Throughput of ticks, microtasks, immediates and messages.
-import { RANDOM_TYPE_DRAWS, TYPES_AT_RANDOM, TYPES_IN_TURN } from "./constants.mjs";
+import { RANDOM_TYPE_DRAWS, TYPES_AT_RANDOM } from "./constants.mjs";
 import { note, randomNumbers, time } from "./harness.mjs";
 
 /** @import { Batch, Defer, Workload } from "./harness.mjs" */
@@ -51,19 +51,9 @@ export function fill(defer, count, done) {
 /** @param {Defer} defer @returns {Workload} */
 export const burst = (defer) => (count) => time(count, (done) => fill(defer, count, done));
 
-/** @param {number} count @param {(id: number) => number} kindOf */
-const mixedBurst = (count, kindOf) =>
-  time(count, (done) => {
-    for (let id = 0; id < count; ++id) {
-      const kind = kindOf(id);
-      nextTick(kindsOfTask[kind](id + kind));
-    }
-    nextTick(done);
-  });
-
 /** One function serves every link, which is the cheapest way to write a chain in JavaScript.
  * @param {Defer} defer @returns {Workload} */
-const chain = (defer) => (count) =>
+export const chain = (defer) => (count) =>
   time(count, (done) => {
     let id = 0;
     defer(function link() {
@@ -76,12 +66,17 @@ const chain = (defer) => (count) =>
 /** @type {Record<string, Workload>} */
 export const workloads = {
   next_tick_burst: burst(nextTick),
-  // Both counts are powers of two, and a division would be charged to the runtime.
-  next_tick_mixed: (count) => mixedBurst(count, (id) => id & (TYPES_IN_TURN - 1)),
   next_tick_random(count) {
     const kinds = randomNumbers(RANDOM_TYPE_DRAWS, TYPES_AT_RANDOM);
     let draw = -1;
-    return mixedBurst(count, () => kinds[(draw = (draw + 1) & (RANDOM_TYPE_DRAWS - 1))]);
+    return time(count, (done) => {
+      for (let id = 0; id < count; ++id) {
+        // The count is a power of two, and a division would be charged to the runtime.
+        const kind = kinds[(draw = (draw + 1) & (RANDOM_TYPE_DRAWS - 1))];
+        nextTick(kindsOfTask[kind](id + kind));
+      }
+      nextTick(done);
+    });
   },
   next_tick_chain: chain(nextTick),
   microtask_burst: burst(microtask),

@@ -48,8 +48,20 @@ function cpuMs() {
   return (user + system) / 1000;
 }
 
+/** Totals of all the process's threads so far; none where the runtime does not count them.
+ * @returns {Figures} */
+function usage() {
+  const used = inBrowser ? undefined : process.resourceUsage?.();
+  if (!used?.minorPageFault) return {};
+  return {
+    switches_per_op: used.voluntaryContextSwitches + used.involuntaryContextSwitches,
+    faults_per_op: used.minorPageFault + used.majorPageFault,
+  };
+}
+
 /** Repeats a batch for at least `ms`. @param {Batch} batch */
 export async function repeat(batch, ops = 1, notes = ops, ms = 0) {
+  const before = usage();
   const cpuStart = cpuMs();
   const start = performance.now();
   let iterations = 0;
@@ -61,7 +73,9 @@ export async function repeat(batch, ops = 1, notes = ops, ms = 0) {
     elapsed = performance.now() - start;
   } while (elapsed < ms);
   const cpu_time = ((cpuMs() - cpuStart) * 1e6) / iterations;
-  return { iterations, real_time: (elapsed * 1e6) / iterations, cpu_time, ops };
+  const used = usage();
+  for (const name in used) used[name] = (used[name] - before[name]) / (iterations * ops);
+  return { iterations, real_time: (elapsed * 1e6) / iterations, cpu_time, ops, ...used };
 }
 
 /** Lets the compiler warm up, then times the batch. @param {number} ops @param {Batch} batch */

@@ -8,9 +8,18 @@ import { workloads as promises } from "./promises.mjs";
 import { workloads as combinators } from "./combinators.mjs";
 import { workloads as timers } from "./timers.mjs";
 import { workloads as latency } from "./latency.mjs";
+import { workloads as programs } from "./programs.mjs";
 import { workloads as memory } from "./memory.mjs";
 
-const workloads = { ...deferral, ...promises, ...combinators, ...timers, ...latency, ...memory };
+const workloads = {
+  ...programs,
+  ...deferral,
+  ...promises,
+  ...combinators,
+  ...timers,
+  ...latency,
+  ...memory,
+};
 
 async function main() {
   const name = inBrowser ? location.hash.slice(1) : (process.argv[2] ?? "");

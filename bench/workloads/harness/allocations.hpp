@@ -4,10 +4,23 @@
 
 namespace tickbench {
 
-/// Calls that this thread has made to malloc and its relatives, from C++ or from C libraries.
-extern constinit thread_local std::uint64_t thread_allocations;
+/// Calls of malloc, operator new and their relatives so far, on every thread.
+std::uint64_t allocations();
 
-/// False in a sanitizer build, where malloc is the sanitizer's.
+/// False where another allocator has taken the counter's place: a sanitizer, or one that is
+/// linked statically.
 bool counts_allocations();
+
+/// Leaves out what this thread allocates meanwhile, as the harness's own.
+class UncountedAllocations {
+ public:
+  UncountedAllocations();
+  UncountedAllocations(const UncountedAllocations&) = delete;
+  UncountedAllocations& operator=(const UncountedAllocations&) = delete;
+  ~UncountedAllocations();
+
+ private:
+  std::uint64_t before_;
+};
 
 }  // namespace tickbench

@@ -4,10 +4,11 @@
 #include <sched.h>
 
 #include <atomic>
-#include <cerrno>
 #include <memory>
 #include <span>
-#include <system_error>
+
+#include "workloads/harness/allocations.hpp"
+#include "workloads/harness/topology.hpp"
 
 namespace tickbench {
 namespace {
@@ -22,20 +23,21 @@ void pin(pthread_t thread, std::span<const int> cores) {
 }  // namespace
 
 Cores::Cores(Trial& trial, std::size_t other_threads) {
-  cpu_set_t set;
-  if (sched_getaffinity(0, sizeof set, &set) != 0) {
-    throw std::system_error(errno, std::generic_category(), "sched_getaffinity");
+  const Topology machine = Topology::of_this_thread();
+  allowed_ = machine.processors;
+  trial.uses_threads();
+  if (1 + other_threads > machine.threads) {
+    trial.label("more threads than cores");
+  } else if (1 + other_threads > machine.cores) {
+    trial.label("threads share a core with their siblings");
   }
-  for (int core = 0; core < CPU_SETSIZE; ++core) {
-    if (CPU_ISSET(core, &set)) allowed_.push_back(core);
-  }
-  if (1 + other_threads > allowed_.size()) trial.label("more threads than cores");
   pin(pthread_self(), {allowed_.data(), 1});
 }
 
 Cores::~Cores() { pin(pthread_self(), allowed_); }
 
 std::jthread Cores::start(std::size_t number, std::function<void()> body) const {
+  const UncountedAllocations ours;
   const std::size_t others = allowed_.size() - 1;
   const int core = allowed_[others == 0 ? 0 : 1 + number % others];
   // The thread starts on our core, where it might wait behind us, so we move it before it begins.

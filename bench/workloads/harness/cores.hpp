@@ -10,6 +10,7 @@
 namespace tickbench {
 
 /// Pins the calling thread to a core for as long as this lives, and starts threads on the others.
+/// A core's second hardware thread is used only once every core has one.
 class Cores {
  public:
   /// Labels the row if the other threads cannot each have a core.

@@ -12,7 +12,7 @@ enum class Api { queue, jobs, timers, delay, inbox, none };
 enum class WorkloadKind {
   throughput,  ///< Time for each operation.
   latency,     ///< Median wait.
-  load,        ///< Median wait, where the size is a percentage of the subject's capacity.
+  load,        ///< Median wait, where the size is a percentage of the subject's own capacity.
   clamp,       ///< Time for each chained timer.
   memory,      ///< Bytes.
 };
@@ -23,13 +23,15 @@ enum class Sizes {
   few_batches,  ///< The same, once inside and once beyond the caches.
   turns,        ///< Operations that may each cost a system call.
   single,
+  work_between,  ///< Nanoseconds of the program's own work between two operations.
+  task_work,     ///< Steps of work in each task.
+  capacity,      ///< Posts that may wait.
   producers,
   round_trips,
   connections,
   concurrent_timers,
   busy_timers,
   posts_per_second,
-  load_percent,
   chain_length,
   pending,
   large_burst,
@@ -69,12 +71,21 @@ struct Descriptor {
   Tier tier;
   std::string_view unit;
   std::string_view what;
+  bool on_live_loop = false;   ///< Among timers and a socket, as in a server.
+  bool sets_timeouts = false;  ///< Although it measures another API.
+
+  constexpr Descriptor with_timeouts() const {
+    Descriptor changed = *this;
+    changed.sets_timeouts = true;
+    return changed;
+  }
+  constexpr bool relies_on_clock() const { return api == Api::timers || sets_timeouts; }
 
   /// Whether the size is the number of operations in a batch.
   constexpr bool is_batch() const {
     return sizes == Sizes::batch || sizes == Sizes::few_batches || sizes == Sizes::turns;
   }
-  constexpr bool is_core_batch() const { return is_batch() && tier != Tier::extra; }
+  constexpr bool is_core() const { return (is_batch() || on_live_loop) && tier != Tier::extra; }
 };
 
 constexpr Descriptor describe(std::string_view name, Api api, WorkloadKind kind, Sizes sizes,

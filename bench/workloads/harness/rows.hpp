@@ -19,9 +19,64 @@ inline constexpr std::array<std::string_view, 3> scale_names{"quick", "normal", 
 
 inline constexpr std::array<std::string_view, 4> runtime_names{"node", "bun", "deno", "chromium"};
 
+/// The sizes that `--sizes` chose, with commas between them.
+inline constexpr const char* chosen_sizes_variable = "TICKBENCH_CHOSEN_SIZES";
+
+inline constexpr std::uint32_t usual_capacity = 1'024;
+
+/// Whether a workload can run at a size that a user chose.
+constexpr bool can_run_at(Sizes sizes, std::uint32_t size) {
+  const auto within = [size](std::uint32_t low, std::uint32_t high) {
+    return low <= size && size <= high;
+  };
+  switch (sizes) {
+    case Sizes::single:
+      return size == 1;
+    case Sizes::work_between:
+    case Sizes::task_work:
+      return size <= 1'000'000;
+    case Sizes::producers:
+      return within(1, 512);
+    case Sizes::connections:
+    case Sizes::concurrent_timers:
+    case Sizes::busy_timers:
+      return within(1, 20'000);
+    case Sizes::capacity:
+    case Sizes::round_trips:
+      return within(1, 100'000);
+    case Sizes::posts_per_second:
+      return within(1'000, 100'000'000);
+    case Sizes::chain_length:
+      return within(11, 1'000);
+    case Sizes::pending:
+    case Sizes::large_burst:
+      return within(10'000, 10'000'000);
+    default:
+      return within(1, 10'000'000);
+  }
+}
+
+/// Powers of two, up to a producer on every core but the loop's. Two always, for their contention.
+inline std::vector<std::uint32_t> producer_counts(std::uint32_t cores, Scale scale) {
+  const std::uint32_t most = std::max(cores, 3U) - 1;
+  std::vector<std::uint32_t> counts{1};
+  for (std::uint32_t count = 2; count < most && scale != Scale::quick; count *= 2) {
+    counts.push_back(count);
+  }
+  counts.push_back(most);
+  return counts;
+}
+
 /// The sizes at which `subject` runs a workload; none if it sits this scale out.
 inline std::vector<std::uint32_t> sizes_of(const Descriptor& workload, std::string_view subject,
-                                           Scale scale) {
+                                           Scale scale, std::vector<std::uint32_t> chosen = {},
+                                           std::uint32_t cores = 1) {
+  if (!chosen.empty()) {
+    std::ranges::sort(chosen);
+    chosen.erase(std::unique(chosen.begin(), chosen.end()), chosen.end());
+    std::erase_if(chosen, [&](std::uint32_t size) { return !can_run_at(workload.sizes, size); });
+    return chosen;
+  }
   using List = std::vector<std::uint32_t>;
   const auto pick = [scale](const List& quick, const List& normal, const List& wide) {
     return scale == Scale::quick ? quick : scale == Scale::normal ? normal : wide;
@@ -34,7 +89,7 @@ inline std::vector<std::uint32_t> sizes_of(const Descriptor& workload, std::stri
   const bool is_runtime = std::ranges::count(runtime_names, subject) != 0;
   const bool side_row = subject.starts_with("tick.legacy.") ||
                         subject.starts_with("tick.browser.") || subject.ends_with(".cached") ||
-                        (is_runtime && workload.rivals.native);
+                        subject.ends_with(".spinning") || (is_runtime && workload.rivals.native);
   switch (workload.sizes) {
     case Sizes::batch:
       return pick(small, side_row ? few : range, all);
@@ -45,8 +100,17 @@ inline std::vector<std::uint32_t> sizes_of(const Descriptor& workload, std::stri
                   {all.begin(), all.end() - 1});
     case Sizes::single:
       return {1};
+    case Sizes::work_between:
+      return pick(side_row ? List{10'000} : List{0, 10'000},
+                  side_row ? List{0, 10'000} : List{0, 1'000, 10'000, 100'000},
+                  {0, 100, 1'000, 3'000, 10'000, 30'000, 100'000});
+    case Sizes::task_work:
+      return pick({100}, side_row ? List{100} : List{0, 10, 30, 100, 300, 1'000},
+                  {0, 3, 10, 30, 100, 300, 1'000, 3'000, 10'000});
+    case Sizes::capacity:
+      return {usual_capacity};
     case Sizes::producers:
-      return {1, 2, 4};
+      return producer_counts(cores, scale);
     case Sizes::round_trips:
       return {200};
     case Sizes::connections:
@@ -56,9 +120,9 @@ inline std::vector<std::uint32_t> sizes_of(const Descriptor& workload, std::stri
     case Sizes::busy_timers:
       return {10};
     case Sizes::posts_per_second:
-      return pick({100'000}, {10'000, 100'000}, {10'000, 100'000, 1'000'000});
-    case Sizes::load_percent:
-      return pick({10, 50, 90}, {10, 30, 50, 70, 90}, {10, 20, 30, 40, 50, 60, 70, 80, 90});
+      return pick(side_row ? List{100'000} : List{100'000, 10'000'000},
+                  {10'000, 100'000, 1'000'000, 10'000'000, 20'000'000},
+                  {10'000, 100'000, 1'000'000, 2'000'000, 5'000'000, 10'000'000, 20'000'000});
     case Sizes::chain_length:
       return {20};
     case Sizes::pending:

@@ -7,7 +7,11 @@
 
 namespace tickbench::workloads {
 
-inline constexpr std::uint32_t types_in_turn = 4;
+inline constexpr std::uint32_t live_timers = 700;
+inline constexpr std::uint32_t program_batch = 1'000;
+/// A batch of spaced calls is cut short to stay within this.
+inline constexpr std::chrono::milliseconds work_per_batch{20};
+
 inline constexpr std::uint32_t types_at_random = 8;
 inline constexpr std::uint32_t random_type_draws = 65'536;
 inline constexpr std::uint32_t interleaved_coroutines = 4;

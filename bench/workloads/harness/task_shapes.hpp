@@ -46,7 +46,7 @@ struct KindOfTask {
 
 using PlainTasks = OneType<KindOfTask<0>>;
 
-template <std::size_t Kinds, bool OutOfLine = false>
+template <std::size_t Kinds>
 struct TypesInTurn : SequenceCheck {
   static constexpr std::size_t task_bytes = PlainTasks::task_bytes;
 
@@ -61,8 +61,7 @@ struct TypesInTurn : SequenceCheck {
   void one_of_each(auto defer, std::uint32_t first, std::uint32_t count,
                    std::index_sequence<Kind...>) {
     ((first + Kind < count
-          ? defer(first + Kind,
-                  [this](auto id) { return KindOfTask<Kind, OutOfLine>::make(this, id); })
+          ? defer(first + Kind, [this](auto id) { return KindOfTask<Kind, true>::make(this, id); })
           : void()),
      ...);
   }
@@ -94,20 +93,6 @@ class TypesAtRandom : public SequenceCheck {
   std::vector<std::uint32_t> kinds_ = random_numbers(random_type_draws, Kinds);
   std::uint16_t next_draw_ = 0;
   static_assert(random_type_draws == UINT16_MAX + 1, "the draw wraps round by overflow");
-};
-
-/// Tasks without captures are all alike and have no order, so they are counted.
-struct EmptyTasks {
-  static constexpr std::size_t task_bytes = 1;
-  static inline std::uint64_t ran = 0;
-
-  struct Task {
-    void operator()() const { ++ran; }
-  };
-  static void fill(auto defer, std::uint32_t count) {
-    for (std::uint32_t place = 0; place < count; ++place) defer(place, [](auto) { return Task{}; });
-  }
-  static bool finish(std::uint64_t count) { return std::exchange(ran, 0) == count; }
 };
 
 /// Captures, besides the usual two words, a copy of something that already exists.

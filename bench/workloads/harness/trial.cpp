@@ -2,10 +2,12 @@
 
 #include <benchmark/benchmark.h>
 
+#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <optional>
 #include <set>
+#include <sstream>
 #include <stdexcept>
 #include <utility>
 #include <vector>
@@ -14,6 +16,7 @@
 #include "workloads/harness/allocations.hpp"
 #include "workloads/harness/clocks.hpp"
 #include "workloads/harness/rows.hpp"
+#include "workloads/harness/topology.hpp"
 
 namespace tickbench {
 namespace {
@@ -22,6 +25,8 @@ struct Row {
   Descriptor workload;
   std::string subject;
   void (*body)(Trial&);
+  Traits traits;
+  Build build;
 };
 
 std::vector<Row>& rows() {
@@ -31,11 +36,15 @@ std::vector<Row>& rows() {
 
 bool any_row_failed = false;
 
-// Returns the batch's allocations.
-std::uint64_t run_checked(const Trial::Batch& batch) {
-  const std::uint64_t before = thread_allocations;
+void run_checked(const Trial::Batch& batch) {
   if (!batch()) throw std::runtime_error("tasks were lost, repeated or reordered");
-  return thread_allocations - before;
+}
+
+// Adds what was used since `before`. A counter that has dropped out meanwhile stays out.
+void add_since(Usage& total, const Usage& before) {
+  for (const auto& [name, count] : usage_so_far()) {
+    if (before.contains(name)) total[name] += count - before.at(name);
+  }
 }
 
 // A subject that allocates is not warm after one batch: it may give its first or second burst's
@@ -44,7 +53,9 @@ void warm_up(const Trial::Batch& batch) {
   constexpr std::int64_t shortest_ns = 200'000;
   constexpr std::int64_t longest_ns = 20'000'000;
   constexpr int further_batches = 3;
-  if (run_checked(batch) == 0) return;
+  const std::uint64_t before = allocations();
+  run_checked(batch);
+  if (allocations() == before) return;
   const std::int64_t start = now_ns();
   for (int done = 0; now_ns() - start < (done < further_batches ? longest_ns : shortest_ns);
        ++done) {
@@ -62,13 +73,33 @@ Scale scale_from_environment() {
   return static_cast<Scale>(found - scale_names.begin());
 }
 
+std::vector<std::uint32_t> chosen_sizes() {
+  const char* text = std::getenv(chosen_sizes_variable);
+  std::istringstream list(text == nullptr ? "" : text);
+  std::vector<std::uint32_t> sizes;
+  for (std::uint32_t size = 0; list >> size; list.ignore()) sizes.push_back(size);
+  if (!list.eof()) {
+    throw std::invalid_argument(std::string(chosen_sizes_variable) + " must be numbers and commas");
+  }
+  return sizes;
+}
+
 void register_size(const Row& row, std::uint32_t size) {
+  const auto weaker = shortfall(row.traits, row.workload, size);
+  if (!weaker) return;
   // A failure sticks: Google Benchmark crashes if a good repetition follows a failed one.
-  auto run = [body = row.body, workload = std::string(row.workload.name), size,
+  auto run = [body = row.body, shared = Trial::Row{std::string(row.workload.name), size},
+              weaker = *weaker, is_optimised = row.build.is_optimised,
               failure = std::optional<std::string>()](benchmark::State& state) mutable {
     try {
-      Trial trial(state, workload, size);
+      Trial trial(state, shared);
+      // The report looks for it at the start of the label.
+      if (!weaker.empty()) trial.label("weaker: " + weaker);
       if (!failure) body(trial);
+      if (!is_optimised) {
+        trial.label("built without optimisation, so not ranked");
+        trial.counter("unoptimised", 1);
+      }
     } catch (const std::exception& error) {
       failure = error.what();
       any_row_failed |= !failure->starts_with(skipped_prefix);
@@ -76,6 +107,18 @@ void register_size(const Row& row, std::uint32_t size) {
     if (failure) state.SkipWithError(failure->c_str());
   };
   benchmark::RegisterBenchmark(row_name(row.workload.name, row.subject, size).c_str(), run);
+}
+
+// Of the least optimised file that added a row.
+void describe_build() {
+  if (rows().empty()) return;
+  const Build build = std::ranges::min_element(rows(), {}, [](const Row& row) {
+                        return row.build.is_optimised;
+                      })->build;
+  add_context(std::string("built_") + program_invocation_short_name,
+              std::string(build.compiler)
+                  .append(build.is_optimised ? ", optimised" : ", not optimised")
+                  .append(build.has_assertions ? ", with assertions" : ""));
 }
 
 // A subject that plays the shipped recordings plays the user's too.
@@ -92,11 +135,15 @@ void register_added_replays() {
 
 void register_rows() {
   const Scale scale = scale_from_environment();
+  const auto chosen = chosen_sizes();
+  const auto cores = static_cast<std::uint32_t>(Topology::of_this_thread().cores);
   for (const Row& row : rows()) {
     if (row.subject.empty() || row.subject.find_first_of("/\n") != std::string::npos) {
       throw std::invalid_argument("a subject needs a one-line name with no '/': " + row.subject);
     }
-    for (const auto size : sizes_of(row.workload, row.subject, scale)) register_size(row, size);
+    for (const auto size : sizes_of(row.workload, row.subject, scale, chosen, cores)) {
+      register_size(row, size);
+    }
   }
   register_added_replays();
 }
@@ -105,26 +152,43 @@ void register_rows() {
 
 void Trial::time(std::uint64_t operations, const Batch& batch) {
   warm_up(batch);
-  timing_ = true;
-  std::uint64_t allocations = 0;
-  for ([[maybe_unused]] auto iteration : state_) allocations += run_checked(batch);
-  counter("ops", static_cast<double>(operations));
-  if (counts_allocations()) {
-    counter("allocs_per_op", static_cast<double>(allocations) / static_cast<double>(operations) /
-                                 static_cast<double>(state_.iterations()));
+  run_timed(operations, batch, true);
+  if (!std::exchange(row_.is_traced, true)) {
+    if (const auto calls = count_system_calls([&batch] { run_checked(batch); })) {
+      row_.system_calls_per_operation =
+          static_cast<double>(*calls) / static_cast<double>(operations);
+    }
   }
+  if (const auto calls = row_.system_calls_per_operation) counter("syscalls_per_op", *calls);
 }
 
 void Trial::time_cold(std::uint64_t operations, const Batch& batch) {
+  run_timed(operations, batch, false);
+}
+
+void Trial::run_timed(std::uint64_t operations, const Batch& batch, bool is_warm) {
+  Usage used;
+  const Usage before = usage_so_far();
   timing_ = true;
   for ([[maybe_unused]] auto iteration : state_) run_checked(batch);
+  timing_ = false;
+  add_since(used, before);
+  // A cold batch's are mostly those of setting up.
+  if (!is_warm) used.erase("allocs_per_op");
+  const auto all = static_cast<double>(operations) * static_cast<double>(state_.iterations());
+  for (const auto& [name, count] : used) {
+    counter(std::string(name), (count - untimed_usage_[name]) / all);
+  }
   counter("ops", static_cast<double>(operations));
 }
 
 void Trial::untimed(const std::function<void()>& work) {
-  if (timing_) state_.PauseTiming();
+  if (!timing_) return work();
+  state_.PauseTiming();
+  const Usage before = usage_so_far();
   work();
-  if (timing_) state_.ResumeTiming();
+  add_since(untimed_usage_, before);
+  state_.ResumeTiming();
 }
 
 void Trial::counter(const std::string& name, double value) { state_.counters[name] = value; }
@@ -133,20 +197,13 @@ void Trial::label(std::string_view text) {
   state_.SetLabel(label_.append(label_.empty() ? "" : "; ").append(text));
 }
 
-void Trial::weaker(std::string_view reason) {
-  if (reason.empty()) return;
-  // The report looks for it at the start of the label.
-  const std::string others = std::exchange(label_, {});
-  label(std::string("weaker: ").append(reason));
-  if (!others.empty()) label(others);
-}
-
 void Trial::skip(const std::string& reason) {
   throw std::runtime_error(std::string(skipped_prefix) + reason);
 }
 
-void add_row(const Descriptor& workload, std::string_view subject, void (*body)(Trial&)) {
-  rows().push_back({workload, std::string(subject), body});
+void add_row(const Descriptor& workload, std::string_view subject, void (*body)(Trial&),
+             const Traits& traits, Build build) {
+  rows().push_back({workload, std::string(subject), body, traits, build});
 }
 
 void add_context(const std::string& key, const std::string& value) {
@@ -163,6 +220,8 @@ int run_benchmarks(int argc, char** argv) {
     std::fprintf(stderr, "%s: %s\n", argv[0], error.what());
     return bad_usage;
   }
+  describe_build();
+  usage_so_far();  // Opens the counters, which later threads inherit.
   const std::size_t matched = benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
   if (matched == 0) return bad_usage;

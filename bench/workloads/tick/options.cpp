@@ -39,9 +39,8 @@ struct CountingObserver {
 void add_options() {
   add_api<Changed<tick::NoMinimumDelay>, Api::delay>("tick.delay.none");
   add_api<Changed<tick::FlatDelay>, Api::delay>("tick.delay.flat");
-  add_workloads<PlainEpoll, ImmediateChainIo, Echo>("tick.node.ring.epoll");
-  add_workloads<Spinning, TimerLateness, Post, PingPong, PostLatency, PostLoad>(
-      "tick.node.ring.spin");
+  add_workloads<PlainEpoll, Request, ImmediateSingle, Echo>("tick.node.ring.epoll");
+  add_workloads<Spinning, TimerLateness, Post, PingPong, PostLatency>("tick.node.ring.spin");
   add_workloads<Changed<tick::NodeDelay, CountingObserver>, ThenChain, Await, ImmediateChain>(
       "tick.node.ring.observed");
 }

@@ -16,13 +16,13 @@ void add_other_loops() {
   add_core<Legacy, Api::queue>(legacy);
   add_core<Legacy, Api::timers>(legacy);
   add_replays<Legacy>(legacy);
-  add_workloads<Legacy, Await, AwaitInterleaved, ImmediateChainIo, Echo, Post>(legacy);
+  add_workloads<Legacy, Await, AwaitInterleaved, Echo, Post>(legacy);
 
   using Browser = LoopSubject<tick::BrowserLoop<>>;
   constexpr std::string_view browser = "tick.browser.ring";
   add_core<Browser, Api::queue>(browser);
   add_if<Browser>(browser, [](const Descriptor& workload) {
-    return workload.api == Api::timers && workload.is_batch();
+    return workload.api == Api::timers && (workload.is_batch() || workload.on_live_loop);
   });
   add_workloads<Browser, TimerLatenessFrames, InputLatencyIdle, InputLatencyFrames, Post>(browser);
   add_api<Browser, Api::delay>("tick.delay.html");

@@ -25,6 +25,28 @@ test("list prints workload/subject/size, and --quick covers every workload and s
   assert.ok(list("--wide").includes("next_tick_burst/tick.node.ring/10000000"));
 });
 
+test("--sizes replaces the sizes of each workload that can run at them", (t) => {
+  const flags = ["--sizes", "7,0,7", "--filter", "^(request|timer_cancel|timer_clamp)/node/"];
+  const list = sandbox(t).tickbench("list", ...flags, "--node", process.execPath);
+  assert.deepEqual(
+    list.stdout.trim().split("\n"),
+    ["request/node/0", "request/node/7", "timer_cancel/node/7"],
+  );
+  const own = sandbox(t).tickbench("list", ...OWN, "--sizes", "7", "--filter", "own.sound");
+  assert.equal(own.stdout, "next_tick_burst/own.sound/7\n");
+});
+
+test("a row built without optimisation says so, and is not ranked", (t) => {
+  const { tickbench, saved } = sandbox(t);
+  const filter = "^next_tick_burst/(own.sound|tick.node.ring)/";
+  const run = tickbench("run", ...OWN, "--filter", filter, "--processes", "1");
+  const { context, benchmarks } = saved();
+  assert.match(context.built_faulty_subjects, /not optimised/);
+  assert.equal(benchmarks.find((row) => row.name.includes("own.sound")).unoptimised, 1);
+  assert.match(run.stdout, /not ranked/);
+  assert.doesNotMatch(run.stdout, /\dx\b/);
+});
+
 test("run saves a row for each process, and says what built it", (t) => {
   const { tickbench, saved, file } = sandbox(t);
   const run = tickbench("run", ...ONE_ROW, "--processes", "3");
@@ -56,6 +78,8 @@ test("bad usage is refused, and the earlier result stays", (t) => {
     [["--filter", "("], /not a valid regular expression/],
     [["--out", "absent/out.json"], /absent/],
     [["--with", "absent"], /cannot list the benchmarks of absent/],
+    [["--sizes", "-1"], /--sizes/],
+    [["--sizes", "1,many"], /--sizes/],
     [["--processes", "0"], /--processes/],
     [["--timeout", "nan"], /--timeout/],
     [["--quick", "--wide"], /excludes/],

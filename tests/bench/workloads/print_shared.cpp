@@ -10,7 +10,9 @@ int main() {
   using namespace tickbench::workloads;
   const auto ms = [](std::chrono::duration<double, std::milli> time) { return time.count(); };
   const nlohmann::json constants{
-      {"TYPES_IN_TURN", types_in_turn},
+      {"LIVE_TIMERS", live_timers},
+      {"PROGRAM_BATCH", program_batch},
+      {"WORK_PER_BATCH_MS", ms(work_per_batch)},
       {"TYPES_AT_RANDOM", types_at_random},
       {"RANDOM_TYPE_DRAWS", random_type_draws},
       {"INTERLEAVED_COROUTINES", interleaved_coroutines},

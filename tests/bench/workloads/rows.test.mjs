@@ -52,7 +52,7 @@ test("a choice has rows only where a workload goes through it", () => {
   const rows = listed(OUR_SUBJECTS);
   assert.equal(new Set(rows.map(String)).size, rows.length);
   for (const [subjects, workloads] of [
-    [/^tick\.(node|legacy|browser)\.(?!ring)/, /^(next_tick|microtask|immediate|message|memory|replay)_/],
+    [/^tick\.(node|legacy|browser)\.(?!ring)/, /^(request$|(next_tick|task|microtask|immediate|message|memory|replay)_)/],
     [/^tick\.jobs\./, /^(replay_|then_|await|promise_(reject|handlers|\w+_pending)$)/],
     [/^tick\.timers\.heap$/, /^(replay_|timer_|memory_timer$)/],
     [/^tick\.timers\.wheel$/, /^(replay_|timer_|memory_timer$)/],
@@ -82,12 +82,39 @@ test("another scheduler's early timers are counted", () => {
 
 test("on one core, every row that starts a thread says so", () => {
   const core = /Cpus_allowed_list:\s*(\d+)/.exec(fs.readFileSync("/proc/self/status", "utf8"))[1];
-  const filter = "^(post|ping_pong|input_latency|next_tick_latency)";
+  const filter = "^(post|ping_pong|input_latency|next_tick_latency)[a-z_]*/own.(loop|admitted)/";
   const { rows } = measure(filter, ["taskset", "-c", core]);
-  assert.equal(rows.length, 13);
+  assert.equal(rows.length, 11);
   for (const { name, label } of rows) {
     const weaker = name.includes("admitted") ? "weaker: on purpose; " : "";
-    const expected = name.startsWith("next_tick") ? undefined : `${weaker}more threads than cores`;
-    assert.equal(label, expected, name);
+    const threads = name.startsWith("next_tick") ? "" : "more threads than cores; ";
+    assert.equal(label, `${weaker}${threads}built without optimisation, so not ranked`, name);
   }
+});
+
+test("a spaced row's figure has the scheduler's time in it, and not the work", () => {
+  const [row] = measure("^timer_spaced/own.slow/10000$").rows;
+  assert.ok(row.scheduler_ns >= 4_000);
+  assert.ok(row.scheduler_ns <= row.real_time / row.ops - 10_000);
+});
+
+test("a subject that does not hold its producer back fails post_bounded", () => {
+  const [row] = measure("^post_bounded/own.unbounded/").rows;
+  assert.equal(row.error_message, "the producer was not held back");
+});
+
+test("a row says what it used", () => {
+  const [row] = measure("^echo/own.loop/100$").rows;
+  assert.ok(row.switches_per_op >= 0 && row.faults_per_op >= 0);
+  assert.ok((row.syscalls_per_op ?? Infinity) >= 4, "two sends and two reads");
+  assert.notEqual(row.cycles_per_op, 0);
+});
+
+const jemalloc = /\S+libjemalloc\.so\.2$/m.exec(spawnSync("/sbin/ldconfig", ["-p"], options).stdout)?.[0];
+test("allocations are counted beside jemalloc", { skip: !jemalloc }, (t) => {
+  const filter = "^promise_all/own.loop/";
+  const [usual] = measure(filter).rows;
+  if (usual.allocs_per_op === undefined) return t.skip("the sanitizer owns the heap");
+  const [row] = measure(filter, ["env", `LD_PRELOAD=${jemalloc}`]).rows;
+  assert.ok(row.allocs_per_op >= 1 / row.ops);
 });
