@@ -14,7 +14,7 @@ endif()
 
 find_package(Threads REQUIRED)
 add_library(tickbench_js STATIC
-  command.cpp engine.cpp journal.cpp natives.cpp program.cpp runtime.cpp watchdog.cpp)
+  command.cpp engine.cpp journal.cpp natives.cpp program.cpp session.cpp watchdog.cpp)
 target_link_libraries(tickbench_js PUBLIC tickbench_trace
                                    PRIVATE tick::loops PkgConfig::mozjs Threads::Threads)
 # JS::Rooted links its own address into a list, and unlinks it as it goes. g++ sees only the first.

@@ -10,7 +10,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "js/runtime.hpp"
+#include "js/session.hpp"
 #include "trace/timeline.hpp"
 
 namespace tickbench::js {
@@ -41,7 +41,7 @@ constexpr JSClass ticket_class{"Ticket",
 
 struct Call {
   JSContext* context;
-  Runtime& runtime;
+  Session& session;
   JS::CallArgs arguments;
 
   double number(unsigned index) const {
@@ -70,15 +70,15 @@ struct Call {
 
   /// The first argument, noted as waiting.
   Task queued_task(std::string_view queue, std::string_view name, double delay_ms = 0) const {
-    const std::size_t line = runtime.line_for_page();
-    Task task = runtime.task_for(arguments.get(0), {queue, name, line, delay_ms});
-    runtime.journal.queued(task.id);
-    runtime.journal.add_frame(name, line);
+    const std::size_t line = session.line_for_page();
+    Task task = session.task_for(arguments.get(0), {queue, name, line, delay_ms});
+    session.journal.queued(task.id);
+    session.journal.add_frame(name, line);
     return task;
   }
 
   trace::Callback closure(const Task& task) const {
-    return [&owner = runtime, task] { owner.call(task); };
+    return [&owner = session, task] { owner.call(task); };
   }
 };
 
@@ -88,57 +88,57 @@ void schedule(const Call& call) {
   const double ms = is_timer ? call.number(1) : 0;
   Task task = call.queued_task(trace::queue_of(Kind), name_of(Kind), ms > 0 ? ms : 0);
   task.repeats = Kind == Op::set_interval;
-  const trace::Handle handle = call.runtime.loop().schedule(Kind, call.closure(task), ms);
+  const trace::Handle handle = call.session.loop().schedule(Kind, call.closure(task), ms);
   // On Node 10 a throw ends an interval, and refresh() can still start it again.
-  if (task.repeats) call.runtime.loop().retain(std::get<tick::TimerHandle>(handle));
+  if (task.repeats) call.session.loop().retain(std::get<tick::TimerHandle>(handle));
   if (!std::holds_alternative<std::monostate>(handle)) call.give_ticket(handle, task);
 }
 
 void after_microtasks(const Call& call) {
   // On the browser loop it also goes on to the next listener of an event, within the same task.
-  const std::string_view queue = call.runtime.loop_kind() == trace::LoopKind::browser
+  const std::string_view queue = call.session.loop_kind() == trace::LoopKind::browser
                                      ? trace::queue_of(Op::post_message)
                                      : "rejections";
-  const Task task = call.runtime.task_for(call.arguments.get(0), {queue, ""});
-  call.runtime.loop().after_microtasks(call.closure(task));
+  const Task task = call.session.task_for(call.arguments.get(0), {queue, ""});
+  call.session.loop().after_microtasks(call.closure(task));
 }
 
 void observe(const Call& call) {
   const Origin origin{trace::queue_of(Op::mutate), name_of(Op::mutate),
-                      call.runtime.line_for_page()};
-  const Task task = call.runtime.task_for(call.arguments.get(0), origin);
-  call.give_ticket(call.runtime.loop().schedule(Op::observe, call.closure(task), 0), task);
+                      call.session.line_for_page()};
+  const Task task = call.session.task_for(call.arguments.get(0), origin);
+  call.give_ticket(call.session.loop().schedule(Op::observe, call.closure(task), 0), task);
 }
 
 void request_animation_frame(const Call& call) {
   constexpr Op kind = Op::request_animation_frame;
   const Task task = call.queued_task(trace::queue_of(kind), name_of(kind));
-  const auto on_frame = [context = call.context, &runtime = call.runtime, task] {
-    const JS::RootedValue time(context, JS::NumberValue(runtime.frame_time().count()));
-    runtime.call(task, JS::HandleValueArray(time));
+  const auto on_frame = [context = call.context, &session = call.session, task] {
+    const JS::RootedValue time(context, JS::NumberValue(session.frame_time().count()));
+    session.call(task, JS::HandleValueArray(time));
   };
-  call.give_ticket(call.runtime.loop().schedule(kind, on_frame, 0), task);
+  call.give_ticket(call.session.loop().schedule(kind, on_frame, 0), task);
 }
 
 void request_idle_callback(const Call& call) {
   const Task task = call.queued_task("idle", "requestIdleCallback");
-  const auto on_idle = [context = call.context, &runtime = call.runtime,
+  const auto on_idle = [context = call.context, &session = call.session,
                         task](const tick::IdleDeadline& deadline) {
     JS::RootedValueArray<2> arguments(context);
     arguments[0].setNumber(tick::Milliseconds(deadline.end).count());
     arguments[1].setBoolean(deadline.did_timeout);
-    runtime.call(task, arguments);
+    session.call(task, arguments);
   };
-  call.give_ticket(call.runtime.loop().request_idle_callback(on_idle, call.number(1)), task);
+  call.give_ticket(call.session.loop().request_idle_callback(on_idle, call.number(1)), task);
 }
 
 template <Op Kind>
 void apply(const Call& call) {
   const Ticket& ticket = call.ticket();
-  call.runtime.loop().apply(Kind, ticket.handle);
-  if (Kind == Op::clear) call.runtime.journal.cleared(ticket.id);
-  if (Kind == Op::mutate) call.runtime.journal.repeats(ticket.id);
-  call.runtime.journal.add_frame(name_of(Kind), call.runtime.line_for_page());
+  call.session.loop().apply(Kind, ticket.handle);
+  if (Kind == Op::clear) call.session.journal.cleared(ticket.id);
+  if (Kind == Op::mutate) call.session.journal.repeats(ticket.id);
+  call.session.journal.add_frame(name_of(Kind), call.session.line_for_page());
 }
 
 // The loop forgets a timeout that has run, so that the garbage collector can have its object.
@@ -146,24 +146,24 @@ void refresh(const Call& call) {
   Ticket& ticket = call.ticket();
   const Task task{Engine::instance().keep(call.arguments.get(1)), trace::queue_of(Op::set_timeout),
                   ticket.id, ticket.repeats};
-  const tick::TimerHandle timer = call.runtime.loop().restart(
+  const tick::TimerHandle timer = call.session.loop().restart(
       std::get<tick::TimerHandle>(ticket.handle), call.closure(task), call.flag(2));
   const bool is_started = timer != tick::TimerHandle{};
   if (is_started) {
     ticket.handle = timer;
-    call.runtime.journal.queued(ticket.id);
+    call.session.journal.queued(ticket.id);
   }
-  call.runtime.journal.add_frame(name_of(Op::refresh), call.runtime.line_for_page());
+  call.session.journal.add_frame(name_of(Op::refresh), call.session.line_for_page());
   call.give(JS::BooleanValue(is_started));
 }
 
-void now(const Call& call) { call.give(JS::NumberValue(call.runtime.read_clock().count())); }
+void now(const Call& call) { call.give(JS::NumberValue(call.session.read_clock().count())); }
 
 void write(const Call& call) {
-  call.runtime.journal.write(call.text(0), call.flag(1), call.runtime.line_for_page());
+  call.session.journal.write(call.text(0), call.flag(1), call.session.line_for_page());
 }
 
-void run_program(const Call& call) { call.runtime.program.run(call.arguments); }
+void run_program(const Call& call) { call.session.program.run(call.arguments); }
 
 void promise_state(const Call& call) {
   if (!call.arguments.get(0).isObject()) return;
@@ -183,23 +183,23 @@ void clone(const Call& call) {
                            nullptr));
 }
 
-void exit(const Call& call) { call.runtime.end({.status = JS::ToInt32(call.number(0))}); }
+void exit(const Call& call) { call.session.end({.status = JS::ToInt32(call.number(0))}); }
 
-void fail(const Call& call) { call.runtime.fail(call.text(0)); }
+void fail(const Call& call) { call.session.fail(call.text(0)); }
 
 void lack(const Call& call) {
   const std::size_t line = JS::ToUint32(call.number(1));
-  call.runtime.end({.kind = Ending::Kind::lacked,
-                    .cause = fmt::format("the {} loop lacks {}", name_of(call.runtime.loop_kind()),
+  call.session.end({.kind = Ending::Kind::lacked,
+                    .cause = fmt::format("the {} loop lacks {}", name_of(call.session.loop_kind()),
                                          call.text(0)),
-                    .line = line != 0 ? line : call.runtime.line()});
+                    .line = line != 0 ? line : call.session.line()});
 }
 
 template <void (*Function)(const Call&)>
 bool native(JSContext* context, unsigned count, JS::Value* values) {
-  const Call call{context, Runtime::of(context), JS::CallArgsFromVp(count, values)};
+  const Call call{context, Session::of(context), JS::CallArgsFromVp(count, values)};
   call.give(JS::UndefinedValue());
-  return call.runtime.attempt([&] { Function(call); });
+  return call.session.attempt([&] { Function(call); });
 }
 
 constexpr std::pair<const char*, JSNative> natives[]{

@@ -5,7 +5,7 @@
 #include <js/SourceText.h>
 #include <js/StableStringChars.h>
 
-#include "js/runtime.hpp"
+#include "js/session.hpp"
 
 namespace tickbench::js {
 namespace {
@@ -101,7 +101,7 @@ void Program::evaluate(JS::HandleObject module, JS::MutableHandleValue promise) 
   const bool is_linked = JS::ModuleInstantiate(context_, module);
 #endif
   if (!is_linked) {
-    Runtime::of(context_).fail_with_pending_error();
+    Session::of(context_).fail_with_pending_error();
     throw CallFailed{};
   }
   check(JS::ModuleEvaluate(context_, module, promise));
@@ -113,7 +113,7 @@ JSObject* Program::import(JS::HandleObject request) {
   Root& module = imports_[to_utf8(context_, specifier)];
   if (!module) {
     const JS::RootedValue text(
-        context_, Runtime::of(context_).call_hook("moduleSource", JS::HandleValueArray(specifier)));
+        context_, Session::of(context_).call_hook("moduleSource", JS::HandleValueArray(specifier)));
     module = keep(check(compile_module(context_, "import", to_utf8(context_, text))));
     JS::SetModulePrivate(&module->get().toObject(), specifier);
   }
@@ -124,9 +124,9 @@ void Program::install_module_hooks() {
   JSRuntime* engine = JS_GetRuntime(context_);
   JS::SetModuleResolveHook(
       engine, [](JSContext* context, JS::HandleValue /*importer*/, JS::HandleObject request) {
-        Runtime& runtime = Runtime::of(context);
+        Session& session = Session::of(context);
         JSObject* module = nullptr;
-        runtime.attempt([&] { module = runtime.program.import(request); });
+        session.attempt([&] { module = session.program.import(request); });
         return module;
       });
   JS::SetModuleMetadataHook(
@@ -134,16 +134,16 @@ void Program::install_module_hooks() {
         JS::RootedValueArray<2> arguments(context);
         arguments[0].set(specifier);
         arguments[1].setObject(*meta);
-        Runtime& runtime = Runtime::of(context);
-        return runtime.attempt([&] { runtime.call_hook("importMeta", arguments); });
+        Session& session = Session::of(context);
+        return session.attempt([&] { session.call_hook("importMeta", arguments); });
       });
   JS::SetModuleDynamicImportHook(engine, [](JSContext* context, JS::HandleValue importer,
                                             JS::HandleObject request, JS::HandleObject promise) {
-    Runtime& runtime = Runtime::of(context);
-    return runtime.attempt([&] {
-      const JS::RootedObject module(context, runtime.program.import(request));
+    Session& session = Session::of(context);
+    return session.attempt([&] {
+      const JS::RootedObject module(context, session.program.import(request));
       JS::RootedValue evaluation(context);
-      runtime.program.evaluate(module, &evaluation);
+      session.program.evaluate(module, &evaluation);
       check(JS::FinishDynamicModuleImport(
           context, JS::RootedObject(context, &evaluation.toObject()), importer, request, promise));
     });

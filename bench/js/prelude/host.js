@@ -37,7 +37,7 @@
  * @property {(what: string, line: number) => never} lack The same, for what only other loops have.
  * @property {Hooks} hooks
  *
- * @typedef {object} Hooks What runtime.cpp and program.cpp call.
+ * @typedef {object} Hooks What session.cpp and program.cpp call.
  * @property {() => void} main
  * @property {() => void} beforeExit Each time the loop has run out of work.
  * @property {() => void} exit

@@ -1,4 +1,4 @@
-#include "js/runtime.hpp"
+#include "js/session.hpp"
 
 #include <js/ContextOptions.h>
 #include <js/Exception.h>
@@ -16,7 +16,7 @@ namespace tickbench::js {
 namespace {
 
 // The engine calls this soon after another thread asks it to, even inside `for (;;);`.
-bool may_go_on(JSContext* context) { return Runtime::of(context).is_within_limits(); }
+bool may_go_on(JSContext* context) { return Session::of(context).is_within_limits(); }
 
 void track_rejection(JSContext* context, bool /*muted*/, JS::HandleObject promise,
                      JS::PromiseRejectionHandlingState state, void* /*data*/) {
@@ -24,9 +24,9 @@ void track_rejection(JSContext* context, bool /*muted*/, JS::HandleObject promis
   JS::RootedValueArray<2> arguments(context);
   arguments[0].setObject(*promise);
   arguments[1].setBoolean(state == JS::PromiseRejectionHandlingState::Handled);
-  Runtime& runtime = Runtime::of(context);
+  Session& session = Session::of(context);
   // It cannot fail but for a full stack, and nothing could be told of that from here.
-  if (!runtime.attempt([&] { runtime.call_hook("rejection", arguments); })) {
+  if (!session.attempt([&] { session.call_hook("rejection", arguments); })) {
     JS_ClearPendingException(context);
   }
 }
@@ -34,14 +34,14 @@ void track_rejection(JSContext* context, bool /*muted*/, JS::HandleObject promis
 }  // namespace
 
 Outcome run_script(const Script& script, const trace::RunOptions& options) {
-  Outcome outcome = Runtime(Engine::instance(), options).run(script);
+  Outcome outcome = Session(Engine::instance(), options).run(script);
   // An unclosed bracket in a CommonJS file is found in the function that the engine wraps it in.
   const std::size_t last_line = std::ranges::count(script.text, '\n') + 1;
   outcome.ending.line = std::min(outcome.ending.line, last_line);
   return outcome;
 }
 
-Runtime::Runtime(Engine& engine, const trace::RunOptions& options)
+Session::Session(Engine& engine, const trace::RunOptions& options)
     : journal(options),
       program(engine.context()),
       engine_(engine),
@@ -60,9 +60,9 @@ Runtime::Runtime(Engine& engine, const trace::RunOptions& options)
   JS::ContextOptionsRef(context_).setAsyncStack(journal.keeps_timeline());
 }
 
-Runtime::~Runtime() { JS_ClearPendingException(context_); }
+Session::~Session() { JS_ClearPendingException(context_); }
 
-Outcome Runtime::run(const Script& script) {
+Outcome Session::run(const Script& script) {
   const bool is_ready = attempt([&] {
     program.compile(script, loop_kind_);
     start_prelude(script);
@@ -82,7 +82,7 @@ Outcome Runtime::run(const Script& script) {
   return {journal.finish(), ending_.value_or(Ending{})};
 }
 
-void Runtime::start_prelude(const Script& script) {
+void Session::start_prelude(const Script& script) {
   const JS::RootedObject host(context_, make_natives(context_));
   const auto set = [&](JS::HandleObject object, const char* name, const JS::Value& value) {
     check(JS_SetProperty(context_, object, name, JS::RootedValue(context_, value)));
@@ -104,7 +104,7 @@ void Runtime::start_prelude(const Script& script) {
   hooks_ = &result.toObject();
 }
 
-void Runtime::enter_engine(std::invocable auto work) {
+void Session::enter_engine(std::invocable auto work) {
   const bool returned = attempt([&] {
     note_time();
     work();
@@ -119,7 +119,7 @@ void Runtime::enter_engine(std::invocable auto work) {
                journal.keeps_timeline() ? line_in(context_, thrown.stack(), program_name) : 0};
 }
 
-void Runtime::run_loop(const char* hook, std::string_view phase, std::string_view queue) {
+void Session::run_loop(const char* hook, std::string_view phase, std::string_view queue) {
   journal.moment.phase = phase;
   journal.enter(queue);
   loop_->run([&] {
@@ -130,11 +130,11 @@ void Runtime::run_loop(const char* hook, std::string_view phase, std::string_vie
   });
 }
 
-Task Runtime::task_for(JS::HandleValue function, const Origin& origin) {
+Task Session::task_for(JS::HandleValue function, const Origin& origin) {
   return {engine_.keep(function), origin.queue, journal.add(origin)};
 }
 
-void Runtime::call(const Task& task, const JS::HandleValueArray& arguments) {
+void Session::call(const Task& task, const JS::HandleValueArray& arguments) {
   enter_engine([&] {
     journal.started(task.id, task.queue);
     const JS::RootedValue function(context_, *task.function);
@@ -148,13 +148,13 @@ void Runtime::call(const Task& task, const JS::HandleValueArray& arguments) {
   });
 }
 
-JS::Value Runtime::call_hook(const char* name, const JS::HandleValueArray& arguments) {
+JS::Value Session::call_hook(const char* name, const JS::HandleValueArray& arguments) {
   JS::RootedValue result(context_);
   check(JS::Call(context_, hooks_, name, arguments, &result));
   return result;
 }
 
-bool Runtime::enqueuePromiseJob(JSContext* /*context*/, JS::HandleObject /*promise*/,
+bool Session::enqueuePromiseJob(JSContext* /*context*/, JS::HandleObject /*promise*/,
                                 JS::HandleObject job, JS::HandleObject allocation_site,
                                 JS::HandleObject /*global*/) {
   return attempt([&] {
@@ -169,7 +169,7 @@ bool Runtime::enqueuePromiseJob(JSContext* /*context*/, JS::HandleObject /*promi
   });
 }
 
-void Runtime::on_turn() {
+void Session::on_turn() {
   if (ending_) throw Ended{};
   attempt([&] {
     ++journal.moment.turn;
@@ -180,12 +180,12 @@ void Runtime::on_turn() {
   });
 }
 
-void Runtime::on_phase(tick::Phase phase) {
+void Session::on_phase(tick::Phase phase) {
   journal.moment.phase = tick::to_string(phase);
   if (phase == tick::Phase::render) frame_time_ = loop_->now();
 }
 
-void Runtime::on_uncaught(std::exception_ptr error) {
+void Session::on_uncaught(std::exception_ptr error) {
   try {
     std::rethrow_exception(std::move(error));
   } catch (const Thrown& thrown) {
@@ -200,14 +200,14 @@ void Runtime::on_uncaught(std::exception_ptr error) {
   }
 }
 
-void Runtime::end(Ending ending) noexcept {
+void Session::end(Ending ending) noexcept {
   if (ending_) return;
   ending_ = std::move(ending);
   JS_ClearPendingException(context_);  // A call that fails with none cannot be caught.
   JS_RequestInterruptCallback(context_);
 }
 
-void Runtime::fail_with_pending_error() {
+void Session::fail_with_pending_error() {
   JS::ExceptionStack thrown(context_);
   JS::ErrorReportBuilder builder(context_);
   if (!ending_ && JS::StealPendingExceptionStack(context_, &thrown) &&
@@ -217,12 +217,12 @@ void Runtime::fail_with_pending_error() {
   fail("the engine gave up");
 }
 
-bool Runtime::is_within_limits() {
+bool Session::is_within_limits() {
   if (const auto verdict = watchdog_.verdict()) fail(*verdict);
   return !ending_;
 }
 
-std::size_t Runtime::line() noexcept try {
+std::size_t Session::line() noexcept try {
   constexpr std::uint32_t deepest_prelude = 32;
   JS::RootedObject stack(context_);
   check(
@@ -233,17 +233,17 @@ std::size_t Runtime::line() noexcept try {
   return 0;
 }
 
-tick::Milliseconds Runtime::read_clock() {
+tick::Milliseconds Session::read_clock() {
   spin(readings_);
   return loop_->now();
 }
 
-void Runtime::spin(SpinMeter& meter) {
+void Session::spin(SpinMeter& meter) {
   if (meter.count(loop_->now())) loop_->advance(std::chrono::milliseconds(1));
   note_time();
 }
 
-void Runtime::note_time() {
+void Session::note_time() {
   journal.moment.ms = std::chrono::floor<std::chrono::milliseconds>(loop_->now()).count();
   trace::Budget::require(journal.moment.ms, trace::limits::virtual_ms, "ms of virtual time");
 }

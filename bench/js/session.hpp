@@ -32,15 +32,15 @@ struct Task {
   bool repeats = false;
 };
 
-class Runtime final : private JS::JobQueue, private trace::LoopListener {
+class Session final : private JS::JobQueue, private trace::LoopListener {
  public:
-  Runtime(Engine& engine, const trace::RunOptions& options);
-  Runtime(const Runtime&) = delete;
-  Runtime& operator=(const Runtime&) = delete;
-  ~Runtime() override;
+  Session(Engine& engine, const trace::RunOptions& options);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session() override;
 
-  static Runtime& of(JSContext* context) {
-    return *static_cast<Runtime*>(JS_GetContextPrivate(context));
+  static Session& of(JSContext* context) {
+    return *static_cast<Session*>(JS_GetContextPrivate(context));
   }
 
   Outcome run(const Script& script);
