@@ -35,6 +35,7 @@ void track_rejection(JSContext* context, bool /*muted*/, JS::HandleObject promis
 
 Outcome run_script(const Script& script, const trace::RunOptions& options) {
   Outcome outcome = Session(Engine::instance(), options).run(script);
+  JS_GC(Engine::instance().context());  // Or the next run would add its memory to this one's.
   // An unclosed bracket in a CommonJS file is found in the function that the engine wraps it in.
   const std::size_t last_line = std::ranges::count(script.text, '\n') + 1;
   outcome.ending.line = std::min(outcome.ending.line, last_line);
