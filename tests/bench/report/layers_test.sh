@@ -7,7 +7,8 @@ declare -A may_include=(
   [support]=""
   [results]="support"
   [report]="support results workloads/catalog.hpp"
-  [run]="support results workloads/catalog.hpp"
+  [replay]="support workloads"
+  [run]="support results replay workloads/catalog.hpp"
   [compare]="support results report run"
   [trace]="support matrix.hpp"
 )
