@@ -12,7 +12,7 @@ namespace tickbench::cli {
 inline void add_selection_flags(CLI::App& command, run::Selection& selection) {
   CLI::Option* quick = command.add_flag_callback(
       "--quick", [&selection] { selection.scale = Scale::quick; },
-      "Every workload and subject, at fewer sizes, in about a minute");
+      "Every workload and subject, at fewer sizes, in about 75 seconds");
   command
       .add_flag_callback(
           "--wide", [&selection] { selection.scale = Scale::wide; },
@@ -59,7 +59,7 @@ inline void add_run(CLI::App& app, int& exit_status) {
                   "Seconds before a process counts as hung [default: 60; quick 15; wide 300]")
       ->check(CLI::Range(1, 86400));
   run->footer(
-      "A full run takes about eight minutes. Ctrl-C keeps the finished rows.\n\n"
+      "A full run takes about nine minutes. Ctrl-C keeps the finished rows.\n\n"
       "Examples:\n"
       "  tickbench run --quick\n"
       "  tickbench run --filter '^timer_cancel/.*/1000$' --out timers.json\n"

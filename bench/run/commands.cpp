@@ -33,8 +33,8 @@ std::vector<Job> find_jobs(const Selection& selection, Runtimes& runtimes) {
 
 SamplingPlan plan_for(const RunRequest& options) {
   constexpr std::array<SamplingPlan, scale_names.size()> by_scale{{
-      {.most_processes = 4, .budget = Seconds(55), .time_limit = Seconds(15)},
-      {.most_processes = 5, .budget = Seconds(480), .time_limit = Seconds(60)},
+      {.most_processes = 4, .budget = Seconds(75), .time_limit = Seconds(15)},
+      {.most_processes = 5, .budget = Seconds(540), .time_limit = Seconds(60)},
       {.most_processes = 5, .budget = Seconds(3600), .time_limit = Seconds(300)},
   }};
   SamplingPlan plan = by_scale[static_cast<std::size_t>(options.selection.scale)];

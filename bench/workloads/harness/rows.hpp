@@ -92,7 +92,8 @@ inline std::vector<std::uint32_t> sizes_of(const Descriptor& workload, std::stri
                         subject.ends_with(".spinning") || (is_runtime && workload.rivals.native);
   switch (workload.sizes) {
     case Sizes::batch:
-      return pick(small, side_row ? few : range, all);
+      // KJ takes seconds for a million timers.
+      return pick(small, side_row || subject == "kj" ? few : range, all);
     case Sizes::few_batches:
       return pick(small, few, all);
     case Sizes::turns:
