@@ -95,6 +95,7 @@ struct HostedTurn {
       received = 0;
       for (std::uint32_t sent = 1; sent <= count; ++sent) {
         send_bytes(connection.client(0), "x");
+        // NOLINTNEXTLINE(bugprone-infinite-loop): the turn changes `received`.
         while (received < sent) {
           poll(&host, 1, subject.poll_timeout_ms());
           subject.turn();
