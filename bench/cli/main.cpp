@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 #include <cstdio>
 #include <exception>
+#include <span>
 
 #include "cli/compare_flags.hpp"
 #include "cli/record_flags.hpp"
@@ -25,16 +26,17 @@ int parse_and_run(int argc, char** argv) {
       "  tickbench trace scenario.json --explain\n\n"
       "Exit status: 0 fine, 1 a regression, mismatch or failed benchmark, 2 bad usage or input.");
 
+  std::span words(argv, argv + argc);
   int exit_status = 0;
   add_run(app, exit_status);
   add_list(app, exit_status);
-  add_record(app, {argv, argv + argc}, exit_status);
+  add_record(app, words, exit_status);
   add_report(app, exit_status);
-  add_compare(app, exit_status);
+  add_compare(app, words, exit_status);
   add_trace(app, exit_status);
 
   try {
-    app.parse(argc, argv);
+    app.parse(static_cast<int>(words.size()), words.data());
   } catch (const CLI::Success& request) {
     return app.exit(request);
   }

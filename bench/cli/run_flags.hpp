@@ -52,6 +52,8 @@ inline void add_run(CLI::App& app, int& exit_status) {
   run->add_option("--out", options->out, "Where to save the JSON; - prints it instead of the table")
       ->type_name("FILE")
       ->capture_default_str();
+  run->add_option("--label", options->label, "What reports and comparisons call this run")
+      ->type_name("TEXT");
   run->add_option("--processes", options->processes,
                   "Fresh processes for every row [default: up to 5, fewer for the slowest rows]")
       ->check(CLI::Range(1, 1000));

@@ -10,6 +10,8 @@
 #include "compare/exports.hpp"
 #include "compare/sections.hpp"
 #include "compare/self_check.hpp"
+#include "compare/settling.hpp"
+#include "compare/subjects.hpp"
 #include "report/output.hpp"
 #include "results/reader.hpp"
 #include "support/files.hpp"
@@ -34,29 +36,42 @@ bool has_unconfirmed_slowdown(const Comparison& comparison) {
   });
 }
 
-int conclude(const std::array<ResultFile, 2>& sides, Rule rule, const CompareOptions& options,
+int conclude(std::array<ResultFile, 2>& sides, const Rule& rule, const CompareOptions& options,
              const std::string& format) {
+  apply_labels(sides, options.labels);
+  if (rule.only && interrupting_signal() == 0) rule.only->require_in(sides);
   const Comparison comparison = judge(sides[0], sides[1], rule);
-  const auto document = [&] { return comparison_document(comparison, sides); };
+  const auto document = [&] {
+    return comparison_document(comparison, sides, settling_command(comparison, sides, options));
+  };
   write_file(options.output.path, format == "json"   ? comparison_json(comparison, sides)
                                   : format == "csv"  ? comparison_csv(comparison)
                                   : format == "html" ? comparison_page(comparison, document())
                                                      : render(document(), format, options.output));
   const bool fails = options.fail_on_unconfirmed && has_unconfirmed_slowdown(comparison);
   if (comparison.regressed() || fails) return 1;
-  if (comparison.mean_count > 0 || interrupting_signal() != 0) return 0;
-  throw std::runtime_error("nothing was compared: no benchmark has a time on both sides");
+  if (comparison.has_verdict() || interrupting_signal() != 0) return 0;
+  throw std::runtime_error(fmt::format("nothing was compared: no benchmark has a {} on both sides",
+                                       rule.only ? rule.only->title() : "time"));
 }
 
 int compare_files(const CompareOptions& options, const std::string& format) {
+  if (!options.arguments.empty() || !options.own_executables.empty()) {
+    throw std::runtime_error("--with, and arguments after --, are for executables, not for files");
+  }
+  const Rule rule = rule_for(options.threshold_percent, options.metric, false);
+  if (!options.subjects.empty()) {
+    std::array sides = sides_of_subjects(read_results(options.before), options);
+    return conclude(sides, rule, options, format);
+  }
   std::array sides = {read_results(options.before), read_results(options.after)};
   apply_filter(sides, options.filter);
-  return conclude(sides, {.threshold = options.threshold_percent / 100}, options, format);
+  return conclude(sides, rule, options, format);
 }
 
 int compare_executables(const CompareOptions& options, const std::string& format) {
   const InterruptGuard interrupts;
-  const Rule rule{.threshold = options.threshold_percent / 100, .interleaved = true};
+  const Rule rule = rule_for(options.threshold_percent, options.metric, true);
   const auto contenders = open_contenders(options);
   InterleavedRun run = [&] {
     Progress progress;
@@ -71,18 +86,43 @@ int compare_executables(const CompareOptions& options, const std::string& format
   return run.finished ? status : interrupted_status();
 }
 
+void check_subjects(const CompareOptions& options) {
+  if (options.before.empty() || !options.after.empty()) {
+    throw std::runtime_error("--subjects takes one result file or executable");
+  }
+  if (options.subjects[0] == options.subjects[1] || std::ranges::count(options.subjects, "") > 0) {
+    throw std::runtime_error("--subjects needs two different names");
+  }
+}
+
 }  // namespace
 
-int compare_command(const CompareOptions& options) {
+Steps confirmed_steps(const ResultFile& before, const ResultFile& after,
+                      const results::MetricChoice& metric) {
+  Steps steps;
+  for (const Outcome& outcome : judge(before, after, {.only = metric}).outcomes) {
+    if (outcome.verdict == Verdict::slower) steps.worse.insert(outcome.name);
+    if (outcome.verdict == Verdict::faster) steps.better.insert(outcome.name);
+  }
+  return steps;
+}
+
+int compare_command(CompareOptions options) {
   check_range("--threshold", options.threshold_percent, 0, 1000);
   check_range("--min-time", options.sampling.min_time_seconds, 1e-6, 3600);
   check_range("--long-run", options.sampling.long_run_seconds, 0, 3600);
   check_range("--timeout", options.sampling.time_limit_seconds, 0.01, 86400);
-  const std::string format =
-      prepare_output(options.output, std::array{options.before, options.after});
+  if (options.labels.size() > 2) throw std::runtime_error("--label names two sides at most");
+  std::vector<std::string> inputs = options.own_executables;
+  inputs.insert(inputs.end(), {options.before, options.after});
+  const std::string format = prepare_output(options.output, inputs);
   if (format == "svg")
     throw std::runtime_error("compare draws no svg; its chart is in the html format");
   if (options.self_check) return self_check(options, format);
+  if (!options.subjects.empty()) {
+    check_subjects(options);
+    options.after = options.before;
+  }
   if (options.after.empty()) {
     throw std::runtime_error("compare needs OLD and NEW: two executables, or two result files");
   }

@@ -5,6 +5,10 @@
 
 namespace tickbench::compare {
 
-int compare_command(const CompareOptions& options);
+int compare_command(CompareOptions options);
+
+/// A report::FindSteps.
+report::Steps confirmed_steps(const results::ResultFile& before, const results::ResultFile& after,
+                              const results::MetricChoice& metric);
 
 }  // namespace tickbench::compare

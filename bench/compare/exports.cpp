@@ -60,10 +60,10 @@ std::string comparison_csv(const Comparison& comparison) {
     }
     for (const Change& change : outcome.changes) {
       const auto& interval = change.interval;
-      out +=
-          fmt::format("{},{},{},{},{},{},{},{}\n", name, change.metric.key, name_of(change.verdict),
-                      change.before, change.after, report::csv_number(change.ratio),
-                      interval ? fmt::format("{},{}", interval->low, interval->high) : ",", note);
+      out += fmt::format(
+          "{},{},{},{},{},{},{},{}\n", name, escape_csv(change.metric.key), name_of(change.verdict),
+          change.before, change.after, report::csv_number(change.ratio),
+          interval ? fmt::format("{},{}", interval->low, interval->high) : ",", note);
     }
   }
   return out;
@@ -75,18 +75,17 @@ std::string comparison_page(const Comparison& comparison, const Document& docume
   Json& changes = data["changes"] = Json::array();
   for (const Outcome& outcome : comparison.outcomes) {
     for (const Change& change : outcome.changes) {
-      if (!is_shown(change) || !change.ratio) continue;
+      if (!is_shown(outcome, change) || !change.ratio) continue;
       Json& item = changes.emplace_back();
-      item["name"] = change_title(outcome, change);
+      item["name"] = escape_terminal(change_title(outcome, change));
       item["verdict"] = name_of(change.verdict);
       item["ratio"] = or_null(change.cost_ratio());
       if (!change.interval) continue;
       const auto [low, high] = *change.interval;
-      item["interval"] =
-          change.metric.unit == Metric::Unit::rate ? Json{1 / high, 1 / low} : Json{low, high};
+      item["interval"] = change.metric.more_is_better() ? Json{1 / high, 1 / low} : Json{low, high};
     }
   }
-  return report::document_page("tickbench comparison", document, std::move(data));
+  return report::document_page(document.sections().front().title, document, std::move(data));
 }
 
 }  // namespace tickbench::compare

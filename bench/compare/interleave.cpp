@@ -106,7 +106,8 @@ bool needs_another_long_run(const Outcome& outcome) {
 
 class Interleaver {
  public:
-  Interleaver(const std::array<Contender, 2>& contenders, Rule rule, const ShowProgress& progress)
+  Interleaver(const std::array<Contender, 2>& contenders, const Rule& rule,
+              const ShowProgress& progress)
       : sides_{Side(contenders[0]), Side(contenders[1])}, rule_(rule), show_progress_(progress) {}
 
   InterleavedRun run(const Names& all, int processes) {
@@ -196,14 +197,14 @@ class Interleaver {
   }
 
   std::array<Side, 2> sides_;
-  Rule rule_;
+  const Rule& rule_;
   const ShowProgress& show_progress_;
 };
 
 }  // namespace
 
-InterleavedRun interleave(const std::array<Contender, 2>& contenders, int processes, Rule rule,
-                          const ShowProgress& show_progress) {
+InterleavedRun interleave(const std::array<Contender, 2>& contenders, int processes,
+                          const Rule& rule, const ShowProgress& show_progress) {
   Names all;
   for (const Contender& side : contenders) {
     all.insert(side.benchmarks.begin(), side.benchmarks.end());

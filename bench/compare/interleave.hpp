@@ -36,7 +36,7 @@ using ShowProgress = std::function<void(double, std::string_view)>;
 
 /// Screens every benchmark with `processes` a side. Those that seem changed are measured anew with
 /// twice as many, again and again while that leaves doubt. Then long runs look for stalls.
-InterleavedRun interleave(const std::array<Contender, 2>& contenders, int processes, Rule rule,
-                          const ShowProgress& show_progress);
+InterleavedRun interleave(const std::array<Contender, 2>& contenders, int processes,
+                          const Rule& rule, const ShowProgress& show_progress);
 
 }  // namespace tickbench::compare

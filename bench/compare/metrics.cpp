@@ -26,10 +26,20 @@ std::optional<Metric> metric_for(std::string_view counter) {
   for (const Metric& metric : known) {
     if (metric.key == counter) return metric;
   }
-  for (const std::string_view ending : {"per_second", "per_sec", "/s", "/sec"}) {
+  for (const std::string_view ending : {"per_second", "per second", "per_sec", "/s", "/sec"}) {
     if (counter.ends_with(ending)) return Metric{std::string(counter), std::string(counter), rate};
   }
   return std::nullopt;
+}
+
+Metric metric_for(const results::MetricChoice& choice) {
+  Metric metric =
+      metric_for(std::string_view(choice.key))
+          .value_or(Metric{choice.key, choice.title(), choice.is_duration() ? nanoseconds : count});
+  if (choice.higher_is_better.value_or(metric.more_is_better()) != metric.more_is_better()) {
+    metric.unit = metric.more_is_better() ? count : score;
+  }
+  return metric;
 }
 
 }  // namespace tickbench::compare

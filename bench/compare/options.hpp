@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "report/command.hpp"
 
@@ -14,8 +15,15 @@ struct SamplingOptions {
   double time_limit_seconds = 300;
 };
 
+inline constexpr int most_processes = 1000;
+
 struct CompareOptions {
+  std::string invoked_as = "tickbench";
   std::string before, after;
+  std::vector<std::string> subjects, own_executables;  ///< Each has two, or none.
+  std::vector<std::string> arguments;                  ///< For both programs.
+  std::vector<std::string> labels;
+  std::string metric;  ///< Empty for every figure whose better way is known.
   std::string filter;
   double threshold_percent = 5;
   bool fail_on_unconfirmed = false;

@@ -4,44 +4,59 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "report/render/figures.hpp"
 #include "report/sections/sections.hpp"
-#include "run/executable.hpp"
-#include "support/escape.hpp"
 
 namespace tickbench::compare {
 namespace {
 
 using namespace report;
 
-constexpr std::size_t most_names_in_command = 20;
 constexpr std::size_t rows_on_a_screen = 30;
 constexpr double busy_excess = 1.05;
 
 std::string format_value(double value, const Metric& metric) {
-  if (metric.unit == Metric::Unit::count) return format_number(value);
+  if (metric.unit == Metric::Unit::count || metric.unit == Metric::Unit::score)
+    return format_number(value);
   if (metric.unit == Metric::Unit::rate) return format_rate(value);
   return metric.unit == Metric::Unit::bytes ? format_bytes(value) : format_time(value);
 }
 
-Cell verdict_cell(const Change& change) {
+// Why a change beyond the threshold still counts as none.
+std::string why_same(const Change& change, double threshold) {
+  const Metric& metric = change.metric;
+  const double difference = std::abs(change.after - change.before);
+  if (difference <= threshold * std::abs(change.before)) {
+    return change.has_enough_processes() ? "" : " (few runs)";
+  }
+  if (difference <= metric.resolution) {
+    return fmt::format(" (within {})", format_value(metric.resolution, metric));
+  }
+  return change.exceeds(metric.least_threshold)
+             ? " (only the iterations differ)"
+             : fmt::format(" (within {:g}%)", metric.least_threshold * 100);
+}
+
+Cell verdict_cell(const Change& change, double threshold) {
   const bool is_time =
       change.metric.unit == Metric::Unit::nanoseconds || change.metric.unit == Metric::Unit::rate;
+  const char* amount = change.after > change.before ? "more" : "less";
   switch (change.verdict) {
     case Verdict::slower:
-      return {is_time ? "slower" : "more", Tone::bad};
+      return {is_time ? "slower" : amount, Tone::bad};
     case Verdict::faster:
-      return {is_time ? "faster" : "less", Tone::good};
+      return {is_time ? "faster" : amount, Tone::good};
     case Verdict::unconfirmed:
       return {"unconfirmed", Tone::warning};
     default:
-      return {change.has_enough_processes() ? "same" : "same (few runs)", Tone::muted};
+      return {"same" + why_same(change, threshold), Tone::muted};
   }
 }
 
 Section conclusion(const Comparison& comparison, const std::array<ResultFile, 2>& sides) {
-  Section section("conclusion", fmt::format("From {} to {}", sides[0].name, sides[1].name));
+  Section section("conclusion", fmt::format("From {} to {}", sides[0].title(), sides[1].title()));
   std::string counts;
   for (const Verdict verdict : {Verdict::failed, Verdict::slower, Verdict::unconfirmed,
                                 Verdict::faster, Verdict::same, Verdict::added, Verdict::removed}) {
@@ -51,7 +66,7 @@ Section conclusion(const Comparison& comparison, const std::array<ResultFile, 2>
   }
   if (comparison.regressed()) {
     section.notes.emplace_back(fmt::format("Regression: {}.", counts), Tone::bad);
-  } else if (comparison.mean_count == 0) {
+  } else if (!comparison.has_verdict()) {
     section.notes.emplace_back(fmt::format("No verdict: {}.", counts), Tone::bad);
   } else {
     const bool is_open = comparison.count(Verdict::same) + comparison.count(Verdict::faster) +
@@ -60,12 +75,23 @@ Section conclusion(const Comparison& comparison, const std::array<ResultFile, 2>
     section.notes.emplace_back(fmt::format("No confirmed regression: {}.", counts),
                                is_open ? Tone::warning : Tone::good);
   }
-  section.notes.emplace_back(
-      comparison.geometric_mean
-          ? fmt::format("Geometric mean of the change in time: {} over {}.",
-                        format_change(comparison.geometric_mean),
-                        format_amount(comparison.mean_count, "common benchmark"))
-          : "No benchmark has a time on both sides, so nothing was compared.");
+  const results::MetricChoice choice = comparison.rule.only.value_or(results::MetricChoice{});
+  if (comparison.geometric_mean) {
+    section.notes.emplace_back(
+        fmt::format("Geometric mean of the change in {}: {} over {}.", choice.title(),
+                    format_change(comparison.geometric_mean),
+                    format_amount(comparison.mean_count, "common benchmark")));
+  } else if (!comparison.has_verdict()) {
+    section.notes.emplace_back(fmt::format(
+        "No benchmark has a {} on both sides, so nothing was compared.", choice.title()));
+  }
+  if (choice.is_counter()) {
+    const bool is_more = metric_for(choice).more_is_better();
+    section.notes.emplace_back(
+        fmt::format("{} is taken as better; --metric {}:{} turns that round.",
+                    is_more ? "Higher" : "Lower", choice.key, is_more ? "lower" : "higher"),
+        Tone::muted);
+  }
   if (comparison.drift > 1 + comparison.rule.threshold) {
     section.notes.emplace_back(
         fmt::format("Unchanged peers moved by up to {:.0f}% between these runs (nine in ten of "
@@ -85,14 +111,17 @@ Section conclusion(const Comparison& comparison, const std::array<ResultFile, 2>
 }
 
 Section changes(const Comparison& comparison) {
+  const results::MetricChoice choice = comparison.rule.only.value_or(results::MetricChoice{});
   Section section("changes",
-                  fmt::format("Changes, worst first; time is per {}",
-                              comparison.per_operation ? "operation" : "iteration"),
+                  choice.is_counter()
+                      ? fmt::format("Changes in {}, worst first", choice.key)
+                      : fmt::format("Changes, worst first; {} is per {}", choice.title(),
+                                    comparison.per_operation ? "operation" : "iteration"),
                   "lrrrrl", {"name", "old", "new", "change", "95% interval", "verdict"});
   bool lacks_ratio = false;
   for (const Outcome& outcome : comparison.outcomes) {
     for (const Change& change : outcome.changes) {
-      if (!is_shown(change)) continue;
+      if (!is_shown(outcome, change)) continue;
       lacks_ratio = lacks_ratio || !change.ratio;
       const auto& interval = change.interval;
       section.rows.push_back(
@@ -100,16 +129,20 @@ Section changes(const Comparison& comparison) {
            format_value(change.after, change.metric),
            change.ratio ? format_change(change.ratio) : "no ratio",
            interval ? format_change(interval->low) + " to " + format_change(interval->high) : "",
-           verdict_cell(change)});
+           verdict_cell(change, comparison.rule.threshold)});
     }
   }
+  // A benchmark's other figures must not come between the ones that moved.
+  std::ranges::stable_partition(section.rows,
+                                [](const Row& row) { return row.back().tone != Tone::muted; });
   section.notes.emplace_back(
       fmt::format("A change within {:g}% counts as the same.{}", comparison.rule.threshold * 100,
                   lacks_ratio ? " A value of zero or less has no ratio and enters no mean." : ""),
       Tone::muted);
   if (!comparison.unjudged_counters.empty()) {
     section.notes.emplace_back(
-        fmt::format("Counters that are not judged, as it is not known which way is better: {}.",
+        fmt::format("Counters that are not judged, as it is not known which way is better: {}. "
+                    "--metric judges by one.",
                     fmt::join(comparison.unjudged_counters, ", ")),
         Tone::muted);
   }
@@ -117,7 +150,8 @@ Section changes(const Comparison& comparison) {
 }
 
 Section left_out(const Comparison& comparison, bool failed) {
-  Section section("problems", failed ? "Failed" : "Not compared", "l", {"name", "verdict", "why"});
+  Section section(failed ? "failed" : "problems", failed ? "Failed" : "Not compared", "l",
+                  {"name", "verdict", "why"});
   for (const Outcome& outcome : comparison.outcomes) {
     if (!outcome.changes.empty() || (outcome.verdict == Verdict::failed) != failed) continue;
     const Tone tone = outcome.is_new_failure ? Tone::bad : Tone::plain;
@@ -127,51 +161,30 @@ Section left_out(const Comparison& comparison, bool failed) {
   return section;
 }
 
-std::string executables_of(const std::array<ResultFile, 2>& sides, Rule rule) {
-  const auto quoted = [](const std::string& a, const std::string& b) {
-    return escape_shell(a) + " " + escape_shell(b);
-  };
-  if (rule.interleaved) return quoted(sides[0].name, sides[1].name);
-  if (is_suite(sides[0])) return "OLD_BUILD/tickbench NEW_BUILD/tickbench";
-  const std::string before = sides[0].context_value("executable");
-  const std::string after = sides[1].context_value("executable");
-  const bool are_known = !before.empty() && !after.empty() && before != after;
-  return are_known ? quoted(before, after) : "OLD_EXECUTABLE NEW_EXECUTABLE";
-}
-
-Section next_step(const Comparison& comparison, const std::array<ResultFile, 2>& sides) {
+Section next_step(const Comparison& comparison, const std::string& command) {
   Section section("next", "To settle what is unconfirmed");
-  std::vector<std::string> names;
+  if (comparison.count(Verdict::unconfirmed) == 0) return section;
   std::size_t fewest = fewest_processes;
   for (const Outcome& outcome : comparison.outcomes) {
     if (outcome.verdict != Verdict::unconfirmed) continue;
-    names.push_back(outcome.run_name);
     const Change& time = outcome.changes.front();
     fewest = std::min({fewest, time.processes_before, time.processes_after});
   }
-  if (names.empty()) return section;
-
-  const Rule rule = comparison.rule;
-  section.notes.emplace_back(
-      rule.interleaved
-          ? "The noise is as large as the change. Run more processes, on an idle machine:"
+  const std::string cause =
+      comparison.rule.interleaved ? "The noise is as large as the change."
       : fewest < fewest_processes
           ? fmt::format(
                 "More runs are needed: a verdict takes {} processes a side, and here a side "
-                "has only {}. Repetitions in one process share its luck. Give compare the "
-                "two executables:",
+                "has only {}. Repetitions in one process share its luck.",
                 fewest_processes, fewest)
-          : "Noise, or drift between the two runs, could explain it. Give compare the two "
-            "executables, which it runs in turns:");
-  std::string command = "tickbench compare " + executables_of(sides, rule);
-  if (rule.interleaved) command += " --processes 40";
-  if (rule.threshold != Rule{}.threshold) {
-    command += fmt::format(" --threshold {:g}", rule.threshold * 100);
-  }
-  if (names.size() <= most_names_in_command) {
-    command += " --filter " + escape_shell(run::exact_filter(names));
-  }
-  section.commands.push_back(command);
+          : "Noise, or drift between the two runs, could explain it.";
+  const char* remedy =
+      comparison.rule.interleaved ? " Run more processes, on an idle machine:"
+      : command.empty() ? " Give compare the programs in place of their results, and it runs them "
+                          "in turns. They are not to be found from these results."
+                        : " This runs the two in turns:";
+  section.notes.emplace_back(cause + remedy);
+  if (!command.empty()) section.commands.push_back(command);
   return section;
 }
 
@@ -194,11 +207,11 @@ Section busy_warning(const std::array<ResultFile, 2>& sides) {
 
 }  // namespace
 
-bool is_shown(const Change& change) {
+bool is_shown(const Outcome& outcome, const Change& change) {
   const Metric::Unit unit = change.metric.unit;
   const bool is_minor = unit == Metric::Unit::count || unit == Metric::Unit::rate ||
                         change.metric.key == mean_metric().key;
-  return change.verdict != Verdict::same || !is_minor;
+  return change.verdict != Verdict::same || !is_minor || &change == &outcome.changes.front();
 }
 
 std::string change_title(const Outcome& outcome, const Change& change) {
@@ -206,13 +219,14 @@ std::string change_title(const Outcome& outcome, const Change& change) {
   return fmt::format("{} ({})", outcome.name, change.metric.title);
 }
 
-Document comparison_document(const Comparison& comparison, const std::array<ResultFile, 2>& sides) {
+Document comparison_document(const Comparison& comparison, const std::array<ResultFile, 2>& sides,
+                             const std::string& settling_command) {
   Document document;
   document.add(conclusion(comparison, sides));
   document.add(left_out(comparison, true));
   document.add(changes(comparison));
   document.add(left_out(comparison, false));
-  document.add(next_step(comparison, sides));
+  document.add(next_step(comparison, settling_command));
   document.add(busy_warning(sides));
   if (comparison.outcomes.size() > rows_on_a_screen) {
     Section recap("recap", "");

@@ -72,7 +72,7 @@ int self_check(CompareOptions options, const std::string& format) {
   options.after = options.before;
 
   const InterruptGuard interrupts;
-  const Rule rule{.threshold = options.threshold_percent / 100, .interleaved = true};
+  const Rule rule = rule_for(options.threshold_percent, options.metric, true);
   const auto contenders = open_contenders(options);
   SelfCheck check;
   {

@@ -20,20 +20,21 @@ constexpr double significance = 0.05;
 // Interleaved runs repeat whatever looks changed, so they can afford to ask for more.
 constexpr double interleaved_significance = 0.01;
 
-bool is_confirmed(const Change& change, Rule rule) {
+bool is_confirmed(const Change& change, double threshold, bool interleaved) {
   if (!change.p_value) return false;
   // Where readings fall into two clusters, the medians can move against the bulk of them.
   if (change.interval && change.ratio &&
       (*change.ratio > 1 ? change.interval->high < 1 : change.interval->low > 1)) {
     return false;
   }
-  if (rule.interleaved) return *change.p_value < interleaved_significance;
+  if (interleaved) return *change.p_value < interleaved_significance;
   if (*change.p_value >= significance) return false;
-  return !change.interval || change.interval->low > 1 + rule.threshold ||
-         change.interval->high < 1 - rule.threshold;
+  return !change.interval || change.interval->low > 1 + threshold ||
+         change.interval->high < 1 - threshold;
 }
 
-Change judge(const Metric& metric, const Series& old_series, const Series& new_series, Rule rule) {
+Change judge(const Metric& metric, const Series& old_series, const Series& new_series,
+             const Rule& rule) {
   const std::vector<double> before = per_process(old_series);
   const std::vector<double> after = per_process(new_series);
   Change change{metric, results::median(before), results::median(after), before.size(),
@@ -45,13 +46,14 @@ Change judge(const Metric& metric, const Series& old_series, const Series& new_s
     change.p_value = results::u_test(before, after);
     change.interval = results::ratio_interval(before, after);
   }
-  rule.threshold = std::max(rule.threshold, metric.least_threshold);
-  if (!change.exceeds(rule.threshold)) return change;
+  const double threshold = std::max(rule.threshold, metric.least_threshold);
+  if (!change.exceeds(threshold)) return change;
   // A time of zero means that the work was optimised away, which is no measurement.
   const bool is_measured = change.ratio || metric.key != time_metric().key;
-  change.verdict = !is_measured || !is_confirmed(change, rule) ? Verdict::unconfirmed
-                   : change.is_worse()                         ? Verdict::slower
-                                                               : Verdict::faster;
+  change.verdict = !is_measured || !is_confirmed(change, threshold, rule.interleaved)
+                       ? Verdict::unconfirmed
+                   : change.is_worse() ? Verdict::slower
+                                       : Verdict::faster;
   return change;
 }
 
@@ -70,7 +72,7 @@ Series in_other_form(const Metric& metric, const Benchmark& benchmark, double us
 // If the sides ran unequal numbers of iterations, the same set-up moves the figure per iteration,
 // and the same loop moves the total. Only a change in both is a change in the code.
 Change judge_counter(const Metric& metric, const Benchmark& before, const Benchmark& after,
-                     Rule rule) {
+                     const Rule& rule) {
   Change change =
       judge(metric, before.counters.at(metric.key), after.counters.at(metric.key), rule);
   const auto iterations = median(before.iterations);
@@ -84,7 +86,7 @@ Change judge_counter(const Metric& metric, const Benchmark& before, const Benchm
 }
 
 // From long runs, or else from a file's repetitions. Empty if it would only repeat the time.
-Series means_of(const Benchmark& benchmark, const Series& times, Rule rule) {
+Series means_of(const Benchmark& benchmark, const Series& times, const Rule& rule) {
   if (rule.interleaved) {
     const auto found = benchmark.counters.find(mean_metric().key);
     return found == benchmark.counters.end() ? Series{} : found->second;
@@ -93,9 +95,19 @@ Series means_of(const Benchmark& benchmark, const Series& times, Rule rule) {
   return means.size() < times.size() ? means : Series{};
 }
 
+std::vector<Change> chosen_change(const results::MetricChoice& choice, const Benchmark& before,
+                                  const Benchmark& after, const Comparison& comparison) {
+  const Series old_series = choice.readings(before, comparison.per_operation);
+  const Series new_series = choice.readings(after, comparison.per_operation);
+  if (old_series.empty() || new_series.empty()) return {};
+  const Metric metric = metric_for(choice);
+  return {choice.is_counter() ? judge_counter(metric, before, after, comparison.rule)
+                              : judge(metric, old_series, new_series, comparison.rule)};
+}
+
 std::vector<Change> changes_in(const Benchmark& before, const Benchmark& after,
                                Comparison& comparison) {
-  const Rule rule = comparison.rule;
+  const Rule& rule = comparison.rule;
   const Series old_times = comparison.per_operation ? time_per_operation(before) : before.real_ns;
   const Series new_times = comparison.per_operation ? time_per_operation(after) : after.real_ns;
   std::vector changes = {judge(time_metric(), old_times, new_times, rule)};
@@ -145,6 +157,13 @@ Outcome judge(const Benchmark* before, const Benchmark* after, Comparison& compa
   } else if (!was_measured) {
     outcome.verdict = Verdict::added;
     outcome.note = before ? "measured now; before, " + before->problem() : "only in the new result";
+  } else if (const auto& only = comparison.rule.only) {
+    outcome.changes = chosen_change(*only, *before, *after, comparison);
+    outcome.verdict = overall(outcome.changes);
+    if (!outcome.changes.empty()) return outcome;
+    const bool is_new = !only->readings(*after, false).empty();
+    outcome.verdict = is_new ? Verdict::added : Verdict::removed;
+    outcome.note = "no " + only->title() + (is_new ? " in the old result" : " in the new result");
   } else {
     outcome.changes = changes_in(*before, *after, comparison);
     outcome.verdict = overall(outcome.changes);
@@ -221,12 +240,18 @@ std::string_view name_of(Verdict verdict) {
   return names[static_cast<std::size_t>(verdict)];
 }
 
+Rule rule_for(double threshold_percent, const std::string& metric, bool interleaved) {
+  Rule rule{threshold_percent / 100, interleaved};
+  if (!metric.empty()) rule.only = results::MetricChoice::parse(metric);
+  return rule;
+}
+
 bool Change::exceeds(double threshold) const {
   return std::abs(after - before) > std::max(threshold * std::abs(before), metric.resolution);
 }
 
 std::optional<double> Change::cost_ratio() const {
-  return ratio && metric.unit == Unit::rate ? 1 / *ratio : ratio;
+  return ratio && metric.more_is_better() ? 1 / *ratio : ratio;
 }
 
 bool Change::has_enough_processes() const {
@@ -237,11 +262,18 @@ std::size_t Comparison::count(Verdict verdict) const {
   return static_cast<std::size_t>(std::ranges::count(outcomes, verdict, &Outcome::verdict));
 }
 
+bool Comparison::has_verdict() const {
+  // A count of zero has no ratio, but is a measurement.
+  const auto is_judged = [](const Outcome& outcome) { return !outcome.changes.empty(); };
+  return mean_count > 0 ||
+         (rule.only && rule.only->is_counter() && std::ranges::any_of(outcomes, is_judged));
+}
+
 bool Comparison::regressed() const {
   return count(Verdict::slower) > 0 || std::ranges::any_of(outcomes, &Outcome::is_new_failure);
 }
 
-Comparison judge(const ResultFile& before, const ResultFile& after, Rule rule) {
+Comparison judge(const ResultFile& before, const ResultFile& after, const Rule& rule) {
   Comparison comparison;
   comparison.rule = rule;
   comparison.per_operation = is_suite(before) && is_suite(after);

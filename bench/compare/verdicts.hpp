@@ -33,7 +33,11 @@ struct Rule {
   /// Whether the two sides ran in turns, and so met the same noise. If not, the machine may have
   /// drifted between them, and the whole interval must lie beyond the threshold.
   bool interleaved = false;
+  std::optional<results::MetricChoice> only{};  ///< The one figure to judge by.
 };
+
+/// For the flags --threshold and --metric.
+Rule rule_for(double threshold_percent, const std::string& metric, bool interleaved);
 
 struct Change {
   Metric metric;
@@ -46,9 +50,7 @@ struct Change {
 
   bool exceeds(double threshold) const;
   bool has_enough_processes() const;
-  bool is_worse() const {
-    return metric.unit == Metric::Unit::rate ? after < before : after > before;
-  }
+  bool is_worse() const { return metric.more_is_better() ? after < before : after > before; }
   bool is_unconfirmed_slowdown() const { return verdict == Verdict::unconfirmed && is_worse(); }
   /// The ratio, turned so that above 1 is worse.
   std::optional<double> cost_ratio() const;
@@ -57,7 +59,8 @@ struct Change {
 struct Outcome {
   std::string name, run_name;
   Verdict verdict = Verdict::same;  ///< The worst among `changes`, if there are any.
-  std::vector<Change> changes{};    ///< Time first. Empty unless both sides were measured.
+  std::vector<Change>
+      changes{};  ///< Time, or the chosen figure, first. Empty unless both sides were measured.
   std::string note{};
   bool is_new_failure = false;
 
@@ -75,10 +78,12 @@ struct Comparison {
   std::optional<double> drift;
 
   std::size_t count(Verdict verdict) const;
+  /// Whether any benchmark could be judged.
+  bool has_verdict() const;
   /// A confirmed regression or a new failure.
   bool regressed() const;
 };
 
-Comparison judge(const ResultFile& before, const ResultFile& after, Rule rule);
+Comparison judge(const ResultFile& before, const ResultFile& after, const Rule& rule);
 
 }  // namespace tickbench::compare

@@ -51,7 +51,7 @@ int trace_command(const trace::TraceOptions& options) {
   const std::string& file = options.files.front();
   const Script script = read_script(file);
   std::vector<trace::Trace> traces;
-  std::vector<Ending> lacks;
+  std::vector<trace::LeftOut> left_out;
   int status = 0;
   for (const trace::RunOptions& run : trace::planned_runs(options)) {
     Outcome outcome = run_script(script, run);
@@ -61,15 +61,16 @@ int trace_command(const trace::TraceOptions& options) {
     } else if (outcome.ending.kind == Ending::Kind::failed) {
       give_up(std::move(outcome), options);
     } else if (options.loop == "all") {
-      lacks.push_back(std::move(outcome.ending));
+      left_out.push_back({run.loop, describe(outcome.ending)});
     } else {
       outcome.ending.cause += "; try --loop all";
       give_up(std::move(outcome), options);
     }
   }
-  for (const Ending& lack : lacks) trace::warn(file, describe(lack) + ", so it is left out");
+  trace::warn_of(file, left_out);
   if (traces.empty()) throw std::runtime_error(file + ": no loop has all that this program uses");
-  trace::present(std::filesystem::path(file).filename().string(), script.text, traces, options);
+  trace::present(std::filesystem::path(file).filename().string(), script.text, traces, options,
+                 left_out);
   return status;
 }
 

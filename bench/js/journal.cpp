@@ -47,6 +47,7 @@ void Journal::queued(Id callback) {
   waiting.entry = trace_.entries.size();
   const auto& [queue, call, line, delay_ms] = waiting.origin;
   trace_.entries.push_back({queue, call, line, delay_ms, moment.ms, trace_.frames.size()});
+  trace_.entries.back().parent = running_;
 }
 
 void Journal::cleared(Id callback) {
@@ -60,6 +61,7 @@ void Journal::started(Id callback, std::string_view queue) {
   enter(queue);
   if (!keeps_timeline_) return;
   running_ = callbacks_[callback].entry;
+  started_ms_ = moment.ms;
   leave_queue(callbacks_[callback]);
   if (running_) add_frame("start", callbacks_[callback].origin.line);
 }
@@ -67,6 +69,8 @@ void Journal::started(Id callback, std::string_view queue) {
 void Journal::repeats(Id callback) {
   if (keeps_timeline_ && !callbacks_[callback].is_cleared && !callbacks_[callback].entry) {
     queued(callback);
+    // Node counts an interval from the start of its callback, and a browser from the end.
+    if (trace_.loop != trace::LoopKind::browser) trace_.entries.back().queued_ms = started_ms_;
   }
 }
 

@@ -65,6 +65,7 @@ class Journal {
   std::string unended_[2];  // Of standard output and standard error.
   std::vector<Callback> callbacks_;
   std::optional<std::size_t> running_;
+  std::int64_t started_ms_ = 0;
 };
 
 }  // namespace tickbench::js

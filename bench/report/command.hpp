@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "report/history.hpp"
+
 namespace tickbench::report {
 
 struct OutputOptions {
@@ -13,10 +15,13 @@ struct OutputOptions {
 
 struct ReportOptions {
   std::vector<std::string> files;
+  std::vector<std::string> labels;
   std::string filter;
+  std::string metric;
+  bool answer_only = false;
   OutputOptions output;
 };
 
-int report_command(const ReportOptions& options);
+int report_command(const ReportOptions& options, const FindSteps& find_steps);
 
 }  // namespace tickbench::report

@@ -12,35 +12,44 @@ namespace tickbench::report {
 namespace {
 
 // Differences below this flip from run to run, and should not change a recommendation.
-constexpr double clear_lead = 0.1;
-constexpr double assumed_spread = 0.1;  // For a figure from one process.
+constexpr double clear_lead = 1.1;
+constexpr double clamped_delay_ns = 3.5e6;
 
 // In the order of Api.
 constexpr std::array<std::string_view, 6> api_families = {"queue", "jobs",  "timers",
                                                           "delay", "inbox", ""};
 
-Series readings(const Benchmark& benchmark, std::string_view counter) {
-  const auto found = benchmark.counters.find(counter);
-  return found == benchmark.counters.end() ? Series{} : found->second;
-}
-
 // Empty if the row lacks what its kind is ranked by.
 Series figures_of(const Benchmark& benchmark, WorkloadKind kind) {
   if (kind == WorkloadKind::throughput) return time_per_operation(benchmark);
   if (kind == WorkloadKind::memory) {
-    return readings(benchmark, benchmark.counter("bytes_per_op") ? "bytes_per_op" : "kept_bytes");
+    return benchmark.readings(benchmark.counter("bytes_per_op") ? "bytes_per_op" : "kept_bytes");
   }
-  if (kind != WorkloadKind::clamp) return readings(benchmark, "p50_ns");
-  Series periods = benchmark.counter("level_1_ns") ? readings(benchmark, "timers_per_s") : Series{};
+  if (kind != WorkloadKind::clamp) return benchmark.readings("p50_ns");
+  Series periods = benchmark.counter("level_1_ns") ? benchmark.readings("timers_per_s") : Series{};
   std::erase_if(periods, [](const Reading& rate) { return rate.value <= 0; });
   for (Reading& reading : periods) reading.value = 1e9 / reading.value;
   return periods;
 }
 
+// A user's `NAME.queue` is a bare queue, and `NAME.legacy` and `NAME.browser` are on those loops.
+Role role_of_foreign(std::string_view subject) {
+  const std::string_view provider = subject.substr(0, subject.find('.'));
+  if (std::ranges::count(results::peer_providers, provider) > 0) return Role::peer;
+  if (std::ranges::count(runtime_names, provider) > 0) return Role::runtime;
+  const bool is_apart =
+      subject.ends_with(".queue") || subject.ends_with(".legacy") || subject.ends_with(".browser");
+  return is_apart ? Role::variant : Role::own;
+}
+
 Contestant contestant(const Benchmark& benchmark, std::string_view subject, const Series& figures,
                       Api api) {
-  Contestant entry{&benchmark, std::string(subject), median(figures).value_or(0), spread(figures)};
-  if (!results::is_ours(subject)) return entry;
+  Contestant entry{
+      &benchmark, std::string(subject), {median(figures).value_or(0), spread(figures)}};
+  if (!results::is_ours(subject)) {
+    entry.role = role_of_foreign(subject);
+    return entry;
+  }
   entry.role = Role::variant;
   if (std::ranges::count(subject, '.') != 2) return entry;
   const std::size_t first = subject.find('.') + 1;
@@ -75,33 +84,62 @@ const Contestant* Contest::find(std::string_view subject) const {
   return found == entries.end() ? nullptr : &*found;
 }
 
+const Contestant* Contest::rival() const {
+  return best([](const Contestant& entry) { return entry.role == Role::peer && entry.is_fair(); });
+}
+
+const Contestant* Contest::yardstick() const {
+  if (const Contestant* peer = rival()) return peer;
+  return best(
+      [](const Contestant& entry) { return entry.role == Role::runtime && entry.is_fair(); });
+}
+
+std::string_view Contest::loop() const {
+  std::string_view found;
+  for (const Contestant& entry : entries) {
+    if (entry.is_loop() && (found.empty() || entry.family == default_loop)) found = entry.family;
+  }
+  return found;
+}
+
+const Contestant* Contest::usual() const {
+  return find("tick." + std::string(loop()) + "." + std::string(default_queue));
+}
+
+std::vector<const Contestant*> Contest::candidates() const {
+  const std::string_view own_loop = loop();
+  std::vector<const Contestant*> found;
+  for (const Contestant& entry : entries) {
+    // The policies are measured on the default loop.
+    const std::string_view on_loop = entry.is_loop() ? entry.family : default_loop;
+    const bool is_choice = entry.role == Role::choice && (own_loop.empty() || on_loop == own_loop);
+    if ((is_choice || entry.role == Role::own) && !entry.is_weaker()) found.push_back(&entry);
+  }
+  return found;
+}
+
 const Contestant* Contest::pick() const {
-  const Contestant* leader = best(
-      [](const Contestant& entry) { return entry.role == Role::choice && !entry.is_weaker(); });
-  if (leader == nullptr) {
-    return best(
-        [](const Contestant& entry) { return entry.is_ours() && entry.role != Role::repeat; });
+  const Contestant* preset = usual();
+  const Contestant* leader = nullptr;
+  for (const Contestant* entry : candidates()) {
+    if (preset != nullptr && entry != preset) {
+      const auto lead = standing(entry, preset);
+      const bool is_clear =
+          lead && lead->rank == Standing::Rank::ahead && lead->advantage > clear_lead;
+      if (!is_clear || !entry->is_fair()) continue;
+    }
+    if (leader == nullptr || entry->figure.value < leader->figure.value) leader = entry;
   }
-  const Contestant* usual = find(default_subject);
-  if (usual == nullptr) return leader;
-  const double noise =
-      usual->spread.value_or(assumed_spread) + leader->spread.value_or(assumed_spread);
-  const double lead = usual->figure - leader->figure;
-  return lead > std::abs(leader->figure) * std::max(clear_lead, noise) ? leader : usual;
+  return leader;
 }
 
-std::optional<double> advantage(const Contestant* entry, const Contestant* other) {
-  if (!entry || !other || entry->figure <= 0 || other->figure <= 0) return std::nullopt;
-  return other->figure / entry->figure;
+std::optional<Standing> standing(const Contestant* entry, const Contestant* other) {
+  return entry && other ? standing_of(entry->figure, other->figure) : std::nullopt;
 }
 
-std::optional<Workload::Standing> Workload::worst() const {
-  std::optional<Standing> lowest;
-  for (const auto& [size, contest] : by_size) {
-    const auto ratio = advantage(contest.find(default_subject), contest.rival());
-    if (ratio && (!lowest || *ratio < lowest->advantage)) lowest = Standing{size, *ratio};
-  }
-  return lowest;
+const Workload* Suite::find(std::string_view name) const {
+  const auto found = std::ranges::find(workloads, name, &Workload::name);
+  return found == workloads.end() ? nullptr : &*found;
 }
 
 bool Workload::is_leading() const {
@@ -123,7 +161,7 @@ Suite arrange(const ResultFile& file) {
   std::unordered_map<std::string_view, std::size_t> positions;
   for (const Benchmark& benchmark : file.benchmarks) {
     if (!benchmark.usable()) continue;
-    const bool is_ranked = follows_naming && benchmark.counter("unoptimised") != 1.0;
+    const bool is_ranked = follows_naming && !is_unoptimised(benchmark);
     const auto name = is_ranked ? results::RowName::split(benchmark.name) : std::nullopt;
     const WorkloadKind kind = name ? kind_of(name->workload, benchmark) : WorkloadKind{};
     if (const Series figures = name ? figures_of(benchmark, kind) : Series{}; !figures.empty()) {
@@ -154,6 +192,13 @@ std::vector<double> nesting_delays(const Benchmark& benchmark) {
     delays.push_back(*delay);
   }
   return delays;
+}
+
+std::optional<std::size_t> first_clamped_level(const Benchmark& benchmark) {
+  const std::vector<double> delays = nesting_delays(benchmark);
+  std::size_t unclamped = delays.size();
+  while (unclamped > 0 && delays[unclamped - 1] >= clamped_delay_ns) --unclamped;
+  return unclamped < delays.size() ? std::optional(unclamped + 1) : std::nullopt;
 }
 
 }  // namespace tickbench::report

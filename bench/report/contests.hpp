@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "report/standing.hpp"
 #include "results/result_file.hpp"
 #include "results/row_name.hpp"
 #include "results/statistics.hpp"
@@ -24,10 +25,13 @@ using results::Series;
 inline constexpr std::string_view default_subject = "tick.node.ring";
 inline constexpr std::string_view default_loop = "node";
 inline constexpr std::string_view default_queue = "ring";
+inline constexpr std::string_view replay_prefix = "replay_";
 
 /// What a subject is to one workload.
 enum class Role {
-  peer,
+  peer,     ///< A native library.
+  runtime,  ///< A JavaScript engine or a browser, which is context and no peer.
+  own,      ///< A user's queue or scheduler, which can be the pick.
   choice,   ///< A loop with its queue, or a policy for the workload's API, which a user can pick.
   variant,  ///< A bare queue, or the default with an option.
   repeat,   ///< In an old file: another queue, on a workload that never touches the queue.
@@ -40,18 +44,18 @@ std::string_view family_of(Api api);
 struct Contestant {
   const Benchmark* benchmark;
   std::string subject;
-  double figure;  ///< Lower is better.
-  std::optional<double> spread;
+  Figure figure;
   Role role = Role::peer;
   /// Of `tick.<family>.<choice>`, where the family is a loop or an API; else empty.
   std::string_view family{}, choice{};
 
-  bool is_ours() const { return role != Role::peer; }
+  /// Whether it is this project's or a user's.
+  bool is_ours() const { return role != Role::peer && role != Role::runtime; }
   bool is_loop() const;
   /// Whether the subject guarantees less than we do, such as no order or early timers.
   bool is_weaker() const { return benchmark->label.starts_with("weaker: "); }
-  /// A peer that gives our guarantees, which one whose timers fired early does not.
-  bool is_rival() const { return !is_ours() && !is_weaker() && !(benchmark->counter("early") > 0); }
+  /// Whether it gives our guarantees, which one whose timers fired early does not.
+  bool is_fair() const { return !is_weaker() && !(benchmark->counter("early") > 0); }
 };
 
 struct Contest {
@@ -63,56 +67,69 @@ struct Contest {
   const Contestant* best(Predicate is_eligible) const {
     const Contestant* winner = nullptr;
     for (const Contestant& entry : entries) {
-      if (std::invoke(is_eligible, entry) && (!winner || entry.figure < winner->figure)) {
+      if (std::invoke(is_eligible, entry) &&
+          (!winner || entry.figure.value < winner->figure.value)) {
         winner = &entry;
       }
     }
     return winner;
   }
 
-  /// The best peer that gives the same guarantees.
-  const Contestant* rival() const { return best(&Contestant::is_rival); }
-  /// The choice to recommend: the default, unless another is clearly better.
+  /// The best native peer that gives the same guarantees.
+  const Contestant* rival() const;
+  /// What ratios are taken against: the rival, or for want of one the best JavaScript runtime.
+  const Contestant* yardstick() const;
+  /// The default loop, unless the workload needs another, as messages need the browser's.
+  std::string_view loop() const;
+  /// That loop as it comes.
+  const Contestant* usual() const;
+  /// The designs to choose from. Loops differ in order, so all are on that loop.
+  std::vector<const Contestant*> candidates() const;
+  /// The candidate to recommend: the usual one, unless another is clearly better.
   const Contestant* pick() const;
 };
 
-/// How many times better `entry` is than `other`; nothing if either is missing or not positive.
-std::optional<double> advantage(const Contestant* entry, const Contestant* other);
+/// Nothing if either is missing, or its figure is not positive.
+std::optional<Standing> standing(const Contestant* entry, const Contestant* other);
 
 struct Workload {
+  using BySize = std::map<double, Contest>;
+
   std::string name;
   WorkloadKind kind;
   const Descriptor* descriptor;  ///< Null for a user's own workload.
-  std::map<double, Contest> by_size;
+  BySize by_size;
 
   /// A user's own workload may depend on any choice, and is laid out by queue.
   Api api() const { return descriptor != nullptr ? descriptor->api : Api::queue; }
+  bool is_latency() const { return kind == WorkloadKind::latency || kind == WorkloadKind::load; }
+  bool is_replay() const { return name.starts_with(replay_prefix); }
   /// Whether it is one of the main workloads, which come first.
   bool is_leading() const;
   /// The size that summaries quote: the best attended, then one without a caveat such as "more
   /// threads than cores", then the nearest to 10,000.
   const std::pair<const double, Contest>& headline() const;
-
-  struct Standing {
-    double size;
-    double advantage;
-  };
-  /// Where the default subject does worst against its best peer, if it has one.
-  std::optional<Standing> worst() const;
 };
 
 struct Suite {
   std::vector<Workload> workloads;
-  std::vector<const Benchmark*> others;  ///< Measured, but not named like ours.
+  std::vector<const Benchmark*> others;  ///< Measured, but not named like ours, or not optimised.
+
+  const Workload* find(std::string_view name) const;
 };
 
 /// From the workload's descriptor; for a user's own workload, from the counters of a row.
 WorkloadKind kind_of(std::string_view workload, const Benchmark& row);
+
+inline bool is_unoptimised(const Benchmark& row) { return row.counter("unoptimised") == 1.0; }
 
 /// Leaves out failed and skipped benchmarks.
 Suite arrange(const ResultFile& file);
 
 /// The delay at each nesting level of a `clamp` entry, in nanoseconds.
 std::vector<double> nesting_delays(const Benchmark& benchmark);
+
+/// The level from which every delay is about 4 ms or more, if there is one.
+std::optional<std::size_t> first_clamped_level(const Benchmark& benchmark);
 
 }  // namespace tickbench::report

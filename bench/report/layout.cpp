@@ -1,30 +1,51 @@
 #include "report/layout.hpp"
 
+#include <algorithm>
+
 #include "report/sections/sections.hpp"
+#include "support/escape.hpp"
 #include "support/files.hpp"
-#include "support/terminal.hpp"
 
 namespace tickbench::report {
 namespace {
 
-constexpr std::size_t most_detail_rows_on_screen = 60;
-constexpr std::size_t most_workloads_on_screen = 30;
+// With the line that says where the results were saved, that makes 50.
+constexpr std::ptrdiff_t most_summary_lines = 49;
 
-Document answers_and_problems(const ResultFile& file, const Suite& suite) {
-  Document document = answer_sections(suite);
-  document.add(problem_sections(file));
-  return document;
+Section pointer_to_the_rest(const ResultFile& file) {
+  Section section("next", "");
+  section.notes.emplace_back(
+      "Every loss and every figure: tickbench report " + escape_shell(file.name), Tone::muted);
+  return section;
+}
+
+std::ptrdiff_t lines_in(const std::string& text) { return std::ranges::count(text, '\n'); }
+
+std::string fitted_answer(const ResultFile& file, const Suite& suite, TextStyle style,
+                          std::ptrdiff_t room) {
+  std::string text;
+  for (const Brevity brevity : {Brevity{}, Brevity{8, 3}, Brevity{4, 3}, Brevity{2, 3}}) {
+    text = render_text(answer_sections(file, suite, brevity), style);
+    if (lines_in(text) <= room) return text;
+  }
+  // A terminal that is too narrow for the tables may as well wrap them itself.
+  return style.width == 0 ? text : fitted_answer(file, suite, {.colour = style.colour}, room);
 }
 
 }  // namespace
 
-Document brief_run_document(const ResultFile& file) {
-  return answers_and_problems(file, arrange(file));
+Document answer_document(const ResultFile& file) {
+  Document document = answer_sections(file, arrange(file));
+  if (!document.sections().empty()) document.add(pointer_to_the_rest(file));
+  return document;
 }
 
 Document run_document(const ResultFile& file) {
   const Suite suite = arrange(file);
-  Document document = answers_and_problems(file, suite);
+  Document document = answer_sections(file, suite);
+  document.add(loss_section(suite));
+  document.add(overview_sections(suite));
+  document.add(problem_sections(file));
   document.add(detail_sections(suite));
   return document;
 }
@@ -39,24 +60,28 @@ std::string byline(const ResultFile& file) {
   return line;
 }
 
-void print_run_summary(const ResultFile& file) {
+std::string run_summary(const ResultFile& file, TextStyle style) {
+  const auto text_of = [&](const Section& section) {
+    Document alone;
+    alone.add(section);
+    return render_text(alone, style);
+  };
   const Suite suite = arrange(file);
-  const TextStyle style = text_style_for("");
-  const bool is_brief = style.width > 0 && file.benchmarks.size() > most_detail_rows_on_screen;
-  Suite shown = suite;
-  if (is_brief && shown.workloads.size() > most_workloads_on_screen) {
-    std::erase_if(shown.workloads, std::not_fn(&Workload::is_leading));
+  const std::string pointer = text_of(pointer_to_the_rest(file));
+  const std::ptrdiff_t room = most_summary_lines - lines_in(pointer);
+  std::string text = fitted_answer(file, suite, style, room);
+  Document rest = problem_sections(file);
+  rest.add(detail_sections(suite));
+  for (const Section& section : rest.sections()) {
+    const std::string more = (text.empty() ? "" : "\n") + text_of(section);
+    if (lines_in(text) + lines_in(more) > room) break;
+    text += more;
   }
-  Document document = answer_sections(shown);
-  if (!is_brief || document.sections().empty()) document.add(detail_sections(suite));
-  document.add(problem_sections(file));
-  if (is_brief) {
-    Section more("next", "");
-    more.notes.emplace_back("tickbench report FILE shows every workload, size and subject.",
-                            Tone::muted);
-    document.add(std::move(more));
-  }
-  write_file("", render_text(document, style));
+  return text + pointer;
+}
+
+void print_run_summary(const ResultFile& file) {
+  write_file("", run_summary(file, text_style_for("")));
 }
 
 }  // namespace tickbench::report

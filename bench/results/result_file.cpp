@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "results/row_name.hpp"
 #include "results/statistics.hpp"
@@ -12,6 +13,11 @@ namespace tickbench::results {
 std::optional<double> Benchmark::counter(std::string_view counter_name) const {
   const auto found = counters.find(counter_name);
   return found == counters.end() ? std::nullopt : median(found->second);
+}
+
+Series Benchmark::readings(std::string_view counter_name) const {
+  const auto found = counters.find(counter_name);
+  return found == counters.end() ? Series{} : found->second;
 }
 
 std::string Benchmark::problem() const {
@@ -40,6 +46,26 @@ std::string ResultFile::context_value(std::string_view key) const {
   return found == context.end() ? "" : found->second;
 }
 
+std::string ResultFile::title() const {
+  const std::string label = context_value(label_key);
+  return label.empty() ? name : label;
+}
+
+std::vector<std::string> titles_of(std::span<const ResultFile> files) {
+  std::map<std::string, std::size_t> seen;
+  std::vector<std::string> titles;
+  for (const ResultFile& file : files)
+    titles.push_back(numbered(file.title(), seen[file.title()]++));
+  return titles;
+}
+
+void apply_labels(std::span<ResultFile> files, std::span<const std::string> labels) {
+  if (labels.size() > files.size()) throw std::runtime_error("there are more --label than results");
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    files[i].context[std::string(label_key)] = labels[i];
+  }
+}
+
 bool is_suite(const ResultFile& file) {
   return file.context.contains("tickbench_format") ||
          std::ranges::any_of(file.benchmarks, [](const Benchmark& benchmark) {
@@ -52,7 +78,10 @@ Series time_per_operation(const Benchmark& benchmark) {
   const auto net = benchmark.counters.find("scheduler_ns");
   if (net != benchmark.counters.end() && !net->second.empty()) return net->second;
   const bool by_cpu = benchmark.counter("cpu_timed") == 1.0 && !benchmark.cpu_ns.empty();
-  Series times = by_cpu ? benchmark.cpu_ns : benchmark.real_ns;
+  return divided_by_operations(by_cpu ? benchmark.cpu_ns : benchmark.real_ns, benchmark);
+}
+
+Series divided_by_operations(Series times, const Benchmark& benchmark) {
   const auto operations = benchmark.counters.find("ops");
   if (operations == benchmark.counters.end() || operations->second.empty()) return times;
   // A batch may be sized anew in each process, so each time is divided by its own count.

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -37,6 +38,8 @@ struct Benchmark {
   bool usable() const { return !failed() && !real_ns.empty(); }
   /// The median of a counter.
   std::optional<double> counter(std::string_view counter_name) const;
+  /// Empty if it has no such counter.
+  Series readings(std::string_view counter_name) const;
   /// What went wrong, in words; empty if nothing did.
   std::string problem() const;
   void clear_readings();
@@ -57,7 +60,17 @@ struct ResultFile {
 
   /// Empty if the file does not say.
   std::string context_value(std::string_view key) const;
+  /// Its label, or else its name.
+  std::string title() const;
 };
+
+inline constexpr std::string_view label_key = "label";
+
+/// Their titles, numbered where two are alike.
+std::vector<std::string> titles_of(std::span<const ResultFile> files);
+
+/// Labels the first files, in order. Throws if there are more labels than files.
+void apply_labels(std::span<ResultFile> files, std::span<const std::string> labels);
 
 /// Whether this key of a context says who ran it, and so stays out of what gets shared.
 inline bool is_private_key(std::string_view key) {
@@ -69,6 +82,8 @@ bool is_suite(const ResultFile& file);
 
 /// What a suite's benchmark is judged by: real, CPU or the scheduler's time, per operation.
 Series time_per_operation(const Benchmark& benchmark);
+
+Series divided_by_operations(Series times, const Benchmark& benchmark);
 
 /// The spread of real time, or for a file of aggregates the standard deviation over the median.
 std::optional<double> time_spread(const Benchmark& benchmark);

@@ -82,6 +82,7 @@ int run_command(const RunRequest& options, const ShowResults& show_results) {
   }();
   file.name = options.out;
   describe_build(file);
+  if (!options.label.empty()) file.context[std::string(results::label_key)] = options.label;
 
   const bool interrupted = interrupting_signal() != 0;
   if (interrupted && std::ranges::all_of(file.benchmarks, &results::Benchmark::skipped)) {

@@ -56,11 +56,19 @@ std::vector<std::string> lines_of_listing(const ProcessResult& listing,
                                           : listing.failure));
 }
 
+std::vector<std::string> Executable::command_with(std::initializer_list<std::string> flags) const {
+  std::vector<std::string> words = arguments_;
+  words.insert(words.begin(), path_);
+  words.insert(words.end(), flags);
+  return words;
+}
+
 ProcessResult Executable::list(const std::string& filter) const {
-  return run_process({.arguments = {path_, "--benchmark_list_tests=true",
-                                    "--benchmark_format=console", "--benchmark_filter=" + filter},
-                      .environment = environment_,
-                      .time_limit = listing_limit});
+  return run_process(
+      {.arguments = command_with({"--benchmark_list_tests=true", "--benchmark_format=console",
+                                  "--benchmark_filter=" + filter}),
+       .environment = environment_,
+       .time_limit = listing_limit});
 }
 
 std::pair<ProcessResult, std::string> Executable::run(const std::string& filter,
@@ -71,12 +79,11 @@ std::pair<ProcessResult, std::string> Executable::run(const std::string& filter,
   // there. Its table has a heading, which JSON has not.
   // From version 1.8, a time without the suffix that 1.7 refuses draws a warning; --v stills it.
   ProcessResult process = run_process(
-      {.arguments = {path_, "--benchmark_filter=" + filter, "--benchmark_out=" + out,
-                     "--benchmark_out_format=json", "--benchmark_format=json",
-                     "--benchmark_report_aggregates_only=false",
-                     fmt::format("--benchmark_repetitions={}", sampling.repetitions),
-                     fmt::format("--benchmark_min_time={:.9f}", sampling.min_time_seconds),
-                     "--v=-1"},
+      {.arguments = command_with(
+           {"--benchmark_filter=" + filter, "--benchmark_out=" + out, "--benchmark_out_format=json",
+            "--benchmark_format=json", "--benchmark_report_aggregates_only=false",
+            fmt::format("--benchmark_repetitions={}", sampling.repetitions),
+            fmt::format("--benchmark_min_time={:.9f}", sampling.min_time_seconds), "--v=-1"}),
        .environment = environment_,
        .time_limit = sampling.time_limit});
   return {std::move(process),

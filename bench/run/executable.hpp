@@ -20,8 +20,11 @@ struct Sampling {
 
 class Executable {
  public:
-  explicit Executable(std::string path, std::vector<std::string> environment = {})
-      : path_(std::move(path)), environment_(std::move(environment)) {}
+  explicit Executable(std::string path, std::vector<std::string> environment = {},
+                      std::vector<std::string> arguments = {})
+      : path_(std::move(path)),
+        environment_(std::move(environment)),
+        arguments_(std::move(arguments)) {}
 
   /// The names of its benchmarks, whatever else it prints. Throws if it names none.
   std::vector<std::string> benchmarks() const;
@@ -32,12 +35,13 @@ class Executable {
   Measurement measure(std::span<const std::string> names, const Sampling& sampling) const;
 
  private:
+  std::vector<std::string> command_with(std::initializer_list<std::string> flags) const;
   ProcessResult list(const std::string& filter) const;
   std::pair<ProcessResult, std::string> run(const std::string& filter, const Sampling&) const;
   std::optional<std::string> benchmark_ending(const std::string& line) const;
 
   std::string path_;
-  std::vector<std::string> environment_;
+  std::vector<std::string> environment_, arguments_;
 };
 
 /// The regular expression that matches exactly these benchmarks.

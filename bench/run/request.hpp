@@ -25,6 +25,7 @@ struct Selection {
 struct RunRequest {
   Selection selection;
   std::string out = "tickbench-results.json";
+  std::string label;
   std::optional<int> processes;
   std::optional<int> timeout_seconds;
 };

@@ -8,7 +8,7 @@
 namespace tickbench {
 
 /// Colour only underlines a tone: the words of a cell always carry its meaning.
-enum class Tone { plain, good, bad, warning, muted };
+enum class Tone { plain, good, bad, warning, muted, heading };
 
 /// Unescaped text; each renderer escapes it for its own medium.
 struct Cell {

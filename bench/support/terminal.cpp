@@ -66,7 +66,7 @@ class TextWriter {
 
  private:
   static std::string_view colour_of(Tone tone) {
-    constexpr std::array<std::string_view, 5> codes = {"", "32", "1;31", "33", "2"};
+    constexpr std::array<std::string_view, 6> codes = {"", "32", "1;31", "33", "2", bold};
     return codes[static_cast<std::size_t>(tone)];
   }
 

@@ -85,13 +85,15 @@ void show(const Source& source, const TraceOptions& options) try {
   for (const RunOptions& run : planned_runs(options)) {
     if (std::ranges::count(able, run.loop) > 0) traces.push_back(run_scenario(scenario, run));
   }
+  std::vector<LeftOut> left_out;
   for (const LoopKind loop : all_loops) {
     if (const auto lack = compare ? find_lack(scenario, loop) : std::nullopt) {
-      warn(source.name, fmt::format("{}, so it is left out", lack->what()));
+      left_out.push_back({loop, lack->what()});
     }
   }
+  warn_of(source.name, left_out);
   present(scenario.title.empty() ? "Scenario" : scenario.title,
-          options.html ? list_steps(scenario).code : "", traces, options);
+          options.html ? list_steps(scenario).code : "", traces, options, left_out);
 } catch (const ScenarioError& error) {
   throw locate(source, error);
 }
@@ -168,9 +170,9 @@ std::vector<RunOptions> planned_runs(const TraceOptions& options) {
 }
 
 void present(std::string_view title, std::string_view code, std::span<const Trace> traces,
-             const TraceOptions& options) {
+             const TraceOptions& options, std::span<const LeftOut> left_out) {
   if (options.html) {
-    write_file(*options.html, html_page(title, code, traces));
+    write_file(*options.html, html_page(title, code, traces, left_out));
     if (is_standard_output(*options.html)) return;
   }
   const TextStyle style = text_style_for("");
@@ -181,6 +183,10 @@ void present(std::string_view title, std::string_view code, std::span<const Trac
 
 void warn(std::string_view file, std::string_view message) {
   fmt::print(stderr, "tickbench: {}: {}\n", escape_terminal(file), escape_terminal(message));
+}
+
+void warn_of(std::string_view file, std::span<const LeftOut> left_out) {
+  for (const LeftOut& one : left_out) warn(file, one.reason + ", so it is left out");
 }
 
 int trace_command(const TraceOptions& options) {

@@ -36,7 +36,8 @@ void check_usage(const TraceOptions& options);
 std::vector<RunOptions> planned_runs(const TraceOptions& options);
 /// Prints the traces, and writes their page.
 void present(std::string_view title, std::string_view code, std::span<const Trace> traces,
-             const TraceOptions& options);
+             const TraceOptions& options, std::span<const LeftOut> left_out = {});
 void warn(std::string_view file, std::string_view message);
+void warn_of(std::string_view file, std::span<const LeftOut> left_out);
 
 }  // namespace tickbench::trace

@@ -10,6 +10,7 @@
 namespace tickbench::trace {
 
 /// The traces must come from this code, run with Detail::timeline.
-std::string html_page(std::string_view title, std::string_view code, std::span<const Trace> traces);
+std::string html_page(std::string_view title, std::string_view code, std::span<const Trace> traces,
+                      std::span<const LeftOut> left_out);
 
 }  // namespace tickbench::trace

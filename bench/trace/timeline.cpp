@@ -58,10 +58,13 @@ void Timeline::started(Ticket ticket) {
 
 void Timeline::job_started(tick::PromiseId job) {
   // The loop has taken it off its list, perhaps before any frame saw it there.
-  if (jobs_.empty()) add_job(job);
-  close(running_ = jobs_.front());
+  const bool is_unseen = jobs_.empty();
+  if (is_unseen) add_job(job);
+  const std::size_t entry = jobs_.front();
   jobs_.pop_front();
-  add_frame_at("start", trace_.entries[*running_].line);
+  if (is_unseen) add_frame_at("job", trace_.entries[entry].line);
+  close(running_ = entry);
+  add_frame_at("start", trace_.entries[entry].line);
 }
 
 void Timeline::add_frame_at(std::string_view event, std::size_t line) {
@@ -100,7 +103,12 @@ std::size_t Timeline::open(std::string_view queue, const Step* step, std::int64_
 }
 
 void Timeline::open(Scheduled& callback) {
-  callback.entry = open(queue_of(callback.step->op), callback.step, callback.since_ms);
+  const auto earlier = callback.entry;
+  // Node counts an interval from the start of its callback, and a browser from the end.
+  const bool is_from_end = earlier && trace_.loop == LoopKind::browser;
+  callback.entry = open(queue_of(callback.step->op), callback.step,
+                        is_from_end ? trace_.frames.back().moment.ms : callback.since_ms);
+  trace_.entries.back().parent = earlier ? earlier : running_;
 }
 
 bool Timeline::is_open(std::optional<std::size_t> entry) const {

@@ -42,6 +42,8 @@ struct LogEntry {
   /// It waits in the frames from `from` up to, but not including, `until`.
   std::size_t from = 0;
   std::optional<std::size_t> until{};
+  /// The entry that was running when it was queued; for an interval, its own last stay.
+  std::optional<std::size_t> parent{};
 };
 
 /// The state just after a step, or as a callback starts.
@@ -60,6 +62,12 @@ struct Trace {
   /// Both are empty without Detail::timeline.
   std::vector<LogEntry> entries{};
   std::vector<Frame> frames{};
+};
+
+/// A loop that was asked for, but lacks something that the program uses.
+struct LeftOut {
+  LoopKind loop;
+  std::string reason;
 };
 
 /// How much a run notes. Each includes those before it.

@@ -27,6 +27,21 @@ export const scratchFile = (name) => join(scratch, name);
 
 export const tickbench = (...args) => spawnSync(process.env.TICKBENCH, args, { encoding: "utf8" });
 
+export const PHONE = { viewport: { width: 390, height: 720 } };
+export const LAPTOP = { viewport: { width: 1280, height: 800 } };
+
+// Fails unless `view()` is the same after a reload, after leaving and Back, and at a copied address.
+export async function assertViewIsKept(page, view) {
+  const [expected, address] = [await view(), page.url()];
+  for (const comeBack of [() => page.goBack(), () => page.goto(address)]) {
+    await page.goto("about:blank");
+    await comeBack();
+    assert.deepEqual(await view(), expected);
+  }
+  await page.reload();
+  assert.deepEqual(await view(), expected);
+}
+
 // Runs `check(page)`, then fails if the page logged an error or asked for any other resource.
 export async function withPage(file, options, check) {
   const page = await browser.newPage(options);

@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "compare/command.hpp"
 #include "compare/exports.hpp"
 #include "compare/sections.hpp"
 #include "report/layout.hpp"
@@ -43,8 +44,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   try {
     const std::array files = {parse_results(text.substr(0, divide), "old"),
                               parse_results(text.substr(divide + 1), "new")};
+    const std::array three = {files[0], files[1], files[0]};
     Document document = run_document(files[0]);
-    document.add(side_by_side_section(files));
+    const History history = history_of(three, {}, confirmed_steps);
+    document.add(history_sections(history));
     document.add(machine_section(files));
     render(document);
     require(nlohmann::json::accept(results_json(files)));
@@ -52,12 +55,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
 
     require(!judge(files[0], files[0], {}).regressed());
     const Comparison comparison = judge(files[0], files[1], {});
-    render(comparison_document(comparison, files));
+    render(comparison_document(comparison, files, ""));
     require(nlohmann::json::accept(comparison_json(comparison, files)));
     results_csv(files);
     comparison_csv(comparison);
-    results_page(files, document);
-    comparison_page(comparison, comparison_document(comparison, files));
+    results_page(three, history);
+    run_summary(files[0], {.width = 60});
+    comparison_page(comparison, comparison_document(comparison, files, ""));
     headline_svg(files[0]);
   } catch (const std::runtime_error&) {
     // Refusing with a message is right; any other exception is a finding.

@@ -1,17 +1,15 @@
-// The three shapes of chart, over Chart.js.
+// Line charts, over Chart.js.
 /* global Chart */
 /** @import { ChartConfiguration, ScaleOptions } from "chart.js" */
-/** @import { Change } from "./data" */
+import { recall } from "../../support/page/address.js";
 import { element } from "../../support/page/shell.js";
-import { formatChange } from "./elements.js";
+import { rememberAt } from "./elements.js";
 import { lookOf, themeColour } from "./subjects.js";
 
 /** @typedef {{title: string, format: (value: number) => string, log?: boolean, ticks?: number[]}} Axis */
 /** @typedef {{x: number, y: number, note?: string}} Point */
 /** @typedef {{subject: string, label: string, points: Point[], hidden?: boolean}} Curve */
-/** @typedef {{label: string, value: number, note: string, colour: string}} Bar */
 
-const ROW_HEIGHT = 26;
 const isNarrow = () => innerWidth < 640;
 
 /**
@@ -74,21 +72,23 @@ function scale({ title, format, log, ticks }, values) {
 }
 
 /**
+ * @param {string} key Under which the address keeps the curves that the reader showed or hid.
  * @param {Axis} x
  * @param {Axis} y
  * @param {Curve[]} curves
  * @param {boolean} stepped
  */
-export function lineChart(x, y, curves, stepped = false) {
+export function lineChart(key, x, y, curves, stepped = false) {
+  const switched = new Set(recall(`lines of ${key}`).split(",").filter(Boolean));
   /** @param {Point} point */
   const fits = (point) => (!x.log || point.x > 0) && (!y.log || point.y > 0);
   const all = curves.flatMap((curve) => curve.points.filter(fits));
   const datasets = curves.map(({ subject, label, points, hidden }) => ({
     label,
-    hidden,
+    hidden: Boolean(hidden) !== switched.has(subject),
     data: points.filter(fits),
     stepped: stepped && "middle",
-    pointRadius: 4,
+    pointRadius: 4.5,
     pointHoverRadius: 7,
     clip: 10,
     ...lookOf(subject),
@@ -112,10 +112,18 @@ export function lineChart(x, y, curves, stepped = false) {
       plugins: {
         legend: {
           position: "bottom",
+          /** @type {import("chart.js").LegendOptions<"line">["onClick"]} */
+          onClick(_, { datasetIndex = 0 }, { chart: drawn }) {
+            const { subject } = curves[datasetIndex];
+            if (!switched.delete(subject)) switched.add(subject);
+            rememberAt(drawn.canvas, `lines of ${key}`, [...switched].join(","));
+            drawn.setDatasetVisibility(datasetIndex, !drawn.isDatasetVisible(datasetIndex));
+            drawn.update();
+          },
           labels: {
             usePointStyle: true,
-            boxWidth: 8,
-            boxHeight: 8,
+            boxWidth: 10,
+            boxHeight: 10,
             padding: 14,
             color: themeColour("ink"),
           },
@@ -130,123 +138,4 @@ export function lineChart(x, y, curves, stepped = false) {
       },
     },
   });
-}
-
-/**
- * A chart with one named row per item.
- * @param {string} description
- * @param {string[]} names
- * @param {(row: number) => string} describe What hovering over a row shows.
- * @param {ScaleOptions} x
- * @param {object[]} datasets
- * @param {import("chart.js").Plugin[]} plugins
- */
-function rowChart(description, names, describe, x, datasets, plugins = []) {
-  const longest = isNarrow() ? 24 : 56;
-  /** @param {string} name */
-  const shorten = (name) =>
-    name.length <= longest ? name : `${name.slice(0, longest / 2)}…${name.slice(1 - longest / 2)}`;
-  const ticks = { autoSkip: false, color: themeColour("ink") };
-  return chart(description, 70 + ROW_HEIGHT * names.length, {
-    type: "bar",
-    data: { labels: names.map(shorten), datasets },
-    plugins,
-    options: {
-      indexAxis: "y",
-      scales: { x, y: { grid: { display: false }, ticks } },
-      interaction: { mode: "index", axis: "y", intersect: false },
-      plugins: {
-        legend: { display: false },
-        tooltip: {
-          displayColors: false,
-          filter: (/** @type {{datasetIndex: number}} */ item) => item.datasetIndex === 0,
-          callbacks: {
-            title: (/** @type {{dataIndex: number}[]} */ [item]) => names[item?.dataIndex],
-            label: (/** @type {{dataIndex: number}} */ item) => describe(item.dataIndex),
-          },
-        },
-      },
-    },
-  });
-}
-
-/**
- * @param {Axis} axis
- * @param {Bar[]} bars
- */
-export function barChart(axis, bars) {
-  const data = bars.map((bar) => bar.value);
-  return rowChart(
-    axis.title,
-    bars.map((bar) => bar.label),
-    (row) => axis.format(data[row]) + bars[row].note,
-    scale(
-      axis,
-      data.filter((value) => value > 0),
-    ),
-    [{ data, backgroundColor: bars.map((bar) => bar.colour), borderRadius: 2 }],
-  );
-}
-
-/**
- * Each change as a point on its interval, over a band that marks the threshold.
- * @param {Change[]} changes
- * @param {number} threshold
- */
-export function changeChart(changes, threshold) {
-  const tones = new Map([
-    ["slower", "bad"],
-    ["faster", "good"],
-    ["unconfirmed", "warning"],
-  ]);
-  const colours = changes.map(({ verdict }) => themeColour(tones.get(verdict) ?? "muted"));
-  const ratios = changes.flatMap(({ ratio, interval }) => [ratio, ...(interval ?? [])]);
-  const log = ratios.some((ratio) => ratio > 3 || ratio < 1 / 3);
-  const x = scale({ title: "change, with its 95% interval", format: formatChange, log }, [
-    1,
-    ...ratios,
-  ]);
-  const band = {
-    id: "threshold",
-    beforeDatasetsDraw(/** @type {import("chart.js").Chart} */ { ctx, chartArea, scales }) {
-      const [left, zero, right] = [Math.max(1 - threshold, scales.x.min), 1, 1 + threshold].map(
-        (ratio) => scales.x.getPixelForValue(ratio),
-      );
-      ctx.fillStyle = themeColour("band");
-      ctx.fillRect(left, chartArea.top, right - left, chartArea.height);
-      ctx.fillStyle = themeColour("muted");
-      ctx.fillRect(zero, chartArea.top, 1, chartArea.height);
-    },
-  };
-  return rowChart(
-    "The change in each benchmark",
-    changes.map((change) => change.name),
-    (row) => {
-      const { ratio, interval, verdict } = changes[row];
-      const range = interval ? ` (${interval.map(formatChange).join(" to ")})` : "";
-      return `${formatChange(ratio)}${range}: ${verdict}`;
-    },
-    Object.assign(x, {
-      beginAtZero: false,
-      suggestedMin: 1 - 2 * threshold,
-      suggestedMax: 1 + 2 * threshold,
-    }),
-    [
-      {
-        type: "line",
-        showLine: false,
-        data: changes.map((change) => change.ratio),
-        backgroundColor: colours,
-        borderColor: colours,
-        pointRadius: 5,
-        clip: 10,
-      },
-      {
-        data: changes.map(({ ratio, interval }) => interval ?? [ratio, ratio]),
-        backgroundColor: colours,
-        barThickness: 3,
-      },
-    ],
-    [band],
-  );
 }

@@ -14,12 +14,14 @@ export interface Section {
 
 export interface Entry {
   subject: string;
-  role: "peer" | "choice" | "variant" | "repeat";
+  label: string;
+  role: "peer" | "runtime" | "own" | "choice" | "variant" | "repeat";
   /** If the subject is `tick.<loop>.<queue>`. */
   loop?: string;
   figure: number;
   spread: number | null;
-  weaker?: string;
+  /** Against the yardstick, in words. */
+  standing?: string;
   delays?: number[];
   counters?: Record<string, number | null>;
 }
@@ -27,7 +29,7 @@ export interface Entry {
 export interface Contest {
   size: number;
   pick?: string;
-  rival?: string;
+  yardstick?: [label: string, figure: number];
   entries: Entry[];
 }
 
@@ -35,7 +37,7 @@ export interface Workload {
   name: string;
   kind: "throughput" | "latency" | "load" | "clamp" | "memory";
   byQueue: boolean;
-  what?: string;
+  what: string;
   headline: number;
   contests: Contest[];
 }
@@ -55,11 +57,18 @@ export interface Change {
   interval?: [number, number];
 }
 
+export interface History {
+  isTime: boolean;
+  /** For each benchmark, a point a file. */
+  lines: Record<string, [value: number | null, step: "" | "worse" | "better"][]>;
+}
+
 /** A report has `runs` and `defaultSubject`; a comparison has `changes` and `threshold`. */
 export interface PageData {
   sections: Section[];
   runs?: Run[];
   defaultSubject?: string;
+  history?: History;
   changes?: Change[];
   threshold?: number;
 }

@@ -7,7 +7,7 @@ import { pageData } from "../../support/page/shell.js";
 const COOL_COLOURS = [0, 1, 2, 3, 13, 14];
 const WARM_COLOURS = [4, 5, 6, 7, 8, 9, 10, 11, 12];
 /** @type {PointStyle[]} */
-const POINTS = ["circle", "rect", "triangle", "rectRot", "rectRounded", "star", "cross", "crossRot"];
+const POINTS = ["circle", "rect", "triangle", "rectRot", "star", "cross", "crossRot"];
 const LOOP_DASHES = [[], [8, 4], [8, 3, 2, 3], [12, 3]];
 const DOTTED = [2, 3];
 
@@ -34,7 +34,7 @@ export const loops = distinct([defaultLoop, ...onLoops.map((entry) => entry.loop
 export const queues = distinct([defaultQueue, ...onLoops.map(({ subject }) => partsOf(subject)[2])]);
 
 const peers = distinct(
-  entries.filter(({ role }) => role === "peer").map(({ subject }) => partsOf(subject)[0]),
+  entries.filter(({ role }) => ["peer", "runtime", "own"].includes(role)).map(({ subject }) => partsOf(subject)[0]),
 ).sort();
 
 /** @param {string} name A custom property of the style sheets. */
@@ -60,16 +60,25 @@ function placeOfOurs(subject) {
 const cycle = (list, place) => list[Math.abs(place) % list.length];
 
 /** @param {string} subject */
+const isPeer = (subject) => peers.includes(partsOf(subject)[0]);
+
+/** @param {string} subject */
+const colourOf = (subject) =>
+  isPeer(subject)
+    ? cycle(WARM_COLOURS, peers.indexOf(partsOf(subject)[0]))
+    : cycle(COOL_COLOURS, placeOfOurs(subject));
+
+/** A legend shows no dashes, so subjects of one colour differ in shape, and in turn are hollow. @param {string} subject */
 export function lookOf(subject) {
   const parts = partsOf(subject);
-  const isPeer = peers.includes(parts[0]);
-  const place = isPeer ? peers.indexOf(parts[0]) : placeOfOurs(subject);
-  const colour = themeColour(`series-${cycle(isPeer ? WARM_COLOURS : COOL_COLOURS, place)}`);
-  const loop = isPeer ? (parts.length === 1 ? 0 : -1) : parts[3] ? -1 : loops.indexOf(parts[1]);
+  const series = colourOf(subject);
+  const colour = themeColour(`series-${series}`);
+  const earlier = subjects.slice(0, subjects.indexOf(subject)).filter((one) => colourOf(one) === series).length;
+  const loop = isPeer(subject) ? (parts.length === 1 ? 0 : -1) : parts[3] ? -1 : loops.indexOf(parts[1]);
   return {
     borderColor: colour,
-    backgroundColor: colour,
-    pointStyle: cycle(POINTS, place),
+    backgroundColor: earlier % 2 === 0 ? colour : themeColour("card"),
+    pointStyle: cycle(POINTS, (series % 3) + earlier),
     borderDash: loop < 0 ? DOTTED : cycle(LOOP_DASHES, loop),
     borderWidth: subject === defaultSubject ? 3.5 : 1.75,
   };

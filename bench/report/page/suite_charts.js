@@ -2,7 +2,7 @@
 /** @import { Contest, Entry, Workload } from "./data" */
 /** @import { Curve, Point } from "./charts.js" */
 import { element } from "../../support/page/shell.js";
-import { barChart, lineChart } from "./charts.js";
+import { lineChart } from "./charts.js";
 import {
   caption,
   chooser,
@@ -11,6 +11,7 @@ import {
   formatSpread,
   formatTime,
 } from "./elements.js";
+import { barList } from "./plots.js";
 import { defaultSubject, lookOf, loops, queues } from "./subjects.js";
 
 /** @type {[string, string][]} */
@@ -23,13 +24,10 @@ const PERCENTILES = [
 ];
 const UNCROWDED_CURVES = 10;
 const LEGEND_HINT =
-  "Select a name in the legend to show or hide it. A star marks weaker guarantees.";
-
-/** @param {Entry} entry */
-const labelOf = (entry) => entry.subject + (entry.weaker ? "*" : "");
+  "Select a name in the legend to show or hide it. A star marks weaker guarantees, and (JS) is JavaScript, shown as context.";
 
 /**
- * One curve a subject. Repeats start hidden, and in a crowd so do other loops and variants.
+ * One curve a subject. In a crowd, repeats, other loops and variants start hidden.
  * @param {Contest[]} contests
  * @param {(entry: Entry, size: number) => Point[]} pointsOf
  */
@@ -41,9 +39,9 @@ function curves(contests, pointsOf) {
   for (const { size, entries } of contests) {
     for (const entry of entries) {
       const { subject } = entry;
-      const curve = bySubject.get(subject) ?? { subject, label: labelOf(entry), points: [] };
+      const curve = bySubject.get(subject) ?? { subject, label: entry.label, points: [] };
       const isMinor = entry.role === "variant" || (entry.loop ?? loops[0]) !== loops[0];
-      curve.hidden = entry.role === "repeat" || (isCrowd && isMinor);
+      curve.hidden = isCrowd && (isMinor || entry.role === "repeat");
       curve.points.push(...pointsOf(entry, size));
       bySubject.set(subject, curve);
     }
@@ -68,35 +66,28 @@ function bySize({ name, contests, headline }, show) {
 /** @param {Entry[]} entries */
 const rankedBars = (entries) =>
   entries
-    .filter(({ role }) => role !== "repeat")
-    .toSorted((a, b) => a.figure - b.figure)
+    .toSorted((a, b) => Number(a.role === "repeat") - Number(b.role === "repeat") || a.figure - b.figure)
     .map((entry) => ({
-      label: labelOf(entry),
+      label: entry.label,
       value: entry.figure,
       note: formatSpread(entry.spread),
       colour: lookOf(entry.subject).borderColor,
     }));
 
-/** @param {Entry | undefined} peer @param {Entry} entry */
-const leadOver = (peer, entry) => (peer ? `${(peer.figure / entry.figure).toFixed(2)}x peer` : "");
-
-/** @param {Entry | undefined} peer */
-const choiceHint = (peer) =>
+/** @param {Contest["yardstick"]} yardstick */
+const choiceHint = (yardstick) =>
   "The pick is outlined. In bold is the time per operation." +
-  (peer
-    ? ` Below it is the speed over the best peer: ${peer.subject}, at ${formatTime(peer.figure)}.`
-    : "");
+  (yardstick ? ` Below it is the standing against ${yardstick[0]}, at ${formatTime(yardstick[1])}.` : "");
 
 /** @param {Contest} contest */
-function matrix({ entries, rival, pick }) {
+function matrix({ entries, yardstick, pick }) {
   /** @param {string | undefined} subject */
   const find = (subject) => entries.find((entry) => entry.subject === subject);
   const rows = loops.filter((loop) => entries.some((entry) => entry.loop === loop));
   const columns = queues.filter((queue) => rows.some((loop) => find(`tick.${loop}.${queue}`)));
   const grid = rows.map((loop) => columns.map((queue) => find(`tick.${loop}.${queue}`)));
   const best = Math.min(...grid.flat().map((entry) => entry?.figure ?? Infinity));
-  if (best === Infinity) return [caption("No loop was measured at this size.")];
-  const peer = find(rival);
+  if (best === Infinity) return [];
 
   /** @param {Entry | undefined} entry */
   const cell = (entry) => {
@@ -106,7 +97,7 @@ function matrix({ entries, rival, pick }) {
       { title: entry.subject, className: entry.subject === pick ? "pick" : "" },
       element("b", {}, formatTime(entry.figure)),
       element("small", {}, formatSpread(entry.spread)),
-      element("small", {}, leadOver(peer, entry)),
+      element("small", {}, entry.standing ?? ""),
     );
     box.style.setProperty("--heat", `${(best / entry.figure) ** 2 * 38}%`);
     return box;
@@ -118,7 +109,7 @@ function matrix({ entries, rival, pick }) {
   return [
     element("h3", {}, "Loop by queue"),
     element("table", { className: "matrix" }, header, ...lines),
-    caption(`A stronger shade is faster. ${choiceHint(peer)}`),
+    caption(`A stronger shade is faster. ${choiceHint(yardstick)}`),
   ];
 }
 
@@ -126,50 +117,47 @@ function matrix({ entries, rival, pick }) {
  * For an API that uses no queue: its own choices, and the loops.
  * @param {Contest} contest
  */
-function choiceCards({ entries, rival, pick }) {
-  const peer = entries.find((entry) => entry.subject === rival);
+function choiceCards({ entries, yardstick, pick }) {
   const cards = entries
-    .filter(({ role }) => role === "choice")
+    .filter(({ role }) => role === "choice" || role === "own")
     .map((entry) =>
       element(
         "div",
         { className: entry.subject === pick ? "pick" : "" },
         entry.subject.replace("tick.", ""),
         element("b", {}, formatTime(entry.figure)),
-        `${formatSpread(entry.spread)} ${leadOver(peer, entry)}`,
+        `${formatSpread(entry.spread)} ${entry.standing ?? ""}`,
       ),
     );
-  if (cards.length === 0) return [caption("No loop was measured at this size.")];
+  if (cards.length === 0) return [];
   return [
     element("h3", {}, "Every choice"),
     element("div", { className: "cards" }, ...cards),
-    caption(choiceHint(peer)),
+    caption(choiceHint(yardstick)),
   ];
 }
 
 /** @param {Workload} workload */
 export function throughputCharts(workload) {
   const sizes = workload.contests.map((contest) => contest.size);
-  const grid = bySize(workload, workload.byQueue ? matrix : choiceCards);
-  if (sizes.length === 1) {
-    const bars = rankedBars(workload.contests[0].entries);
-    return [
-      grid,
-      element("h3", {}, "Every subject"),
-      barChart({ title: "time per operation", format: formatTime, log: true }, bars),
-      caption(
-        "With more than one size, this plots cost against size. A star marks weaker guarantees.",
-      ),
-    ];
-  }
+  const atOneSize = bySize(workload, (contest) => {
+    const choices = workload.byQueue ? matrix(contest) : choiceCards(contest);
+    const bars = () => barList("Time per operation", formatTime, rankedBars(contest.entries));
+    const needsBars = sizes.length === 1 || choices.length === 0 || contest.entries.some(({ role }) => role === "own");
+    return needsBars ? [...choices, element("h3", {}, "Every subject"), ...bars()] : choices;
+  });
+  if (sizes.length === 1) return [atOneSize];
+  // A log scale has no place for a size of 0, so that one stands a step before the next.
+  const zeroAt = sizes[0] === 0 ? sizes[1] / 10 : 0;
   return [
-    grid,
+    atOneSize,
     element("h3", {}, "Cost against size"),
     lineChart(
-      { title: "size", format: formatNumber, log: true, ticks: sizes.filter((size) => size > 0) },
+      workload.name,
+      { title: "size", format: (x) => formatNumber(x === zeroAt ? 0 : x), log: true, ticks: sizes.map((size) => size || zeroAt) },
       { title: "time per operation", format: formatTime, log: true },
       curves(workload.contests, (entry, x) => [
-        { x, y: entry.figure, note: formatSpread(entry.spread) },
+        { x: x || zeroAt, y: entry.figure, note: formatSpread(entry.spread) },
       ]),
     ),
     caption(LEGEND_HINT),
@@ -184,9 +172,10 @@ export function latencyCharts(workload) {
   return [
     bySize(workload, (contest) => {
       const early = contest.entries.filter((entry) => pointsOf(entry).some(({ y }) => y <= 0));
-      const earlyNote = ` Zero or early, and so off the scale: points of ${early.map(labelOf).join(", ")}.`;
+      const earlyNote = ` Zero or early, and so off the scale: points of ${early.map(({ label }) => label).join(", ")}.`;
       return [
         lineChart(
+          workload.name,
           { title: "percentile", format: (x) => PERCENTILES[x][0], ticks: [...PERCENTILES.keys()] },
           { title: "latency", format: formatTime, log: true },
           curves([contest], pointsOf),
@@ -198,10 +187,11 @@ export function latencyCharts(workload) {
 }
 
 /** @param {Workload} workload */
-export function loadCharts({ contests }) {
+export function loadCharts({ name, contests }) {
   /** @param {string} key */
   const show = (key) => [
     lineChart(
+      name,
       {
         title: "load, as a share of the subject's own capacity",
         format: (percent) => `${percent}%`,
@@ -220,13 +210,14 @@ export function loadCharts({ contests }) {
 }
 
 /** @param {Workload} workload */
-export function clampCharts({ contests }) {
+export function clampCharts({ name, contests }) {
   const lines = curves(contests.slice(0, 1), ({ delays = [] }) =>
     delays.map((y, i) => ({ x: i + 1, y })),
   );
   const levels = [...new Set(lines.flatMap((line) => line.points.map(({ x }) => x)))];
   return [
     lineChart(
+      name,
       { title: "nesting level", format: String, ticks: levels },
       { title: "delay of a zero-delay timer", format: formatTime },
       lines,
@@ -237,9 +228,5 @@ export function clampCharts({ contests }) {
 
 /** @param {Workload} workload */
 export function memoryCharts(workload) {
-  return [
-    bySize(workload, ({ entries }) => [
-      barChart({ title: "memory", format: formatBytes }, rankedBars(entries)),
-    ]),
-  ];
+  return [bySize(workload, ({ entries }) => barList("Memory", formatBytes, rankedBars(entries)))];
 }

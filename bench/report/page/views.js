@@ -1,7 +1,7 @@
 // Puts tables and charts in reading order, for a report and for a comparison.
-/** @import { Change, Run, Section, Workload } from "./data" */
-import { element } from "../../support/page/shell.js";
-import { barChart, changeChart } from "./charts.js";
+/** @import { Cell, PageData, Run, Section, Workload } from "./data" */
+/** @import { Column } from "./elements.js" */
+import { element, pageData } from "../../support/page/shell.js";
 import {
   caption,
   chooser,
@@ -9,8 +9,12 @@ import {
   formatNumber,
   formatSpread,
   formatTime,
+  linkTo,
   sectionBody,
+  textOf,
+  toneOf,
 } from "./elements.js";
+import { barList, changeColumn, trendColumn } from "./plots.js";
 import { themeColour } from "./subjects.js";
 import {
   clampCharts,
@@ -21,6 +25,9 @@ import {
 } from "./suite_charts.js";
 
 /** @typedef {[title: string, content: HTMLElement[]]} Part */
+
+/** @type {PageData} */
+const data = pageData;
 
 const MOST_CHART_ROWS = 60;
 const METHOD =
@@ -36,13 +43,14 @@ const SPREAD =
  * @param {Section[]} sections
  * @param {string} topic
  * @param {boolean} titled
+ * @param {Column} [plot]
  */
-const tables = (sections, topic, titled = false) =>
+const tables = (sections, topic, titled = false, plot = undefined) =>
   sections
     .filter((section) => section.topic === topic)
     .flatMap((section) => [
       ...(titled && section.title ? [element("h3", {}, section.title)] : []),
-      ...sectionBody(section),
+      ...sectionBody(section, plot),
     ]);
 
 /** @param {number} count */
@@ -51,71 +59,55 @@ const overflowNote = (count) =>
     ? [caption(`The chart has ${MOST_CHART_ROWS} of ${formatNumber(count)}; filter to see others.`)]
     : [];
 
-/**
- * The pick's speed over the best peer's, at the size that summaries quote.
- * @param {Workload} workload
- */
-function leadOf({ contests, headline }) {
-  const contest = contests.find(({ size }) => size === headline);
-  /** @param {string | undefined} subject */
-  const figure = (subject) => contest?.entries.find((entry) => entry.subject === subject)?.figure;
-  return {
-    pick: contest?.pick,
-    ratio: Number(figure(contest?.rival)) / Number(figure(contest?.pick)),
-  };
+/** The answer's table as a card for each API. @param {Section} section */
+function apiCards({ columns, rows }) {
+  const headings = columns.map(textOf);
+  /** @type {(row: Cell[], heading: string) => Cell} */
+  const at = (row, heading) => row[headings.indexOf(heading)] ?? "";
+  /** @param {Cell} cell */
+  const small = (cell) => element("small", { className: toneOf(cell) }, textOf(cell));
+  /** @type {HTMLElement[]} */
+  const cards = [];
+  for (const row of rows) {
+    const isHeading = toneOf(row[0]) === "heading";
+    if (isHeading) cards.push(element("table"));
+    const tag = isHeading ? "th" : "td";
+    const figures = [["per op", "against the peer"], ["latency", "against its peer"]].map(([figure, note]) => {
+      const text = isHeading && at(row, note) !== "" ? figure : textOf(at(row, figure));
+      return element(tag, {}, element("span", {}, text), " ", small(at(row, note)));
+    });
+    const className = textOf(row[0]).endsWith(" (pick)") ? "pick" : "";
+    const name = element(tag, { className: toneOf(row[0]) }, textOf(row[0]));
+    cards.at(-1)?.append(element("tr", { className }, name, ...figures));
+  }
+  return cards;
 }
 
-/**
- * @param {Run} run
- * @param {Run} wholeRun Before filtering.
- */
-function picks(run, wholeRun) {
-  const [grid, ...notes] = tables(run.sections, "picks");
-  if (!grid) return [];
-  const leads = new Map(
-    wholeRun.workloads
-      .filter(({ kind }) => kind === "throughput")
-      .map((one) => [one.name, leadOf(one)]),
-  );
-  const picked = [...leads.values()].flatMap(({ pick }) => pick ?? []);
-  const ratios = [...leads.values()]
-    .map(({ ratio }) => ratio)
-    .filter((ratio) => ratio > 0 && ratio < Infinity);
-
-  // Bars run from 1x on a log scale, so that twice as fast and half as fast look alike.
-  const [low, high] = [Math.log(Math.min(1, ...ratios)), Math.log(Math.max(2, ...ratios))];
-  grid.classList.add("picks");
-  grid
-    .querySelector("thead tr")
-    ?.append(element("th", { className: "lead" }, "lead over the peer (log scale)"));
-  for (const row of grid.querySelectorAll("tbody tr")) {
-    const lead = Math.log(leads.get(row.firstChild?.textContent ?? "")?.ratio ?? NaN);
-    const bar = element("div", {
-      className: lead < 0 ? "behind" : "ahead",
-      hidden: !Number.isFinite(lead),
-    });
-    bar.style.marginLeft = `${((Math.min(lead, 0) - low) / (high - low)) * 100}%`;
-    bar.style.width = `${(Math.abs(lead) / (high - low)) * 100}%`;
-    row.append(element("td", { className: "lead" }, bar));
-  }
-
-  /** @param {string} subject */
-  const wins = (subject) => picked.filter((pick) => pick === subject).length;
-  const [favourite] = [...new Set(picked)].sort((a, b) => wins(b) - wins(a));
-  /** @type {(figure: string, meaning: string) => HTMLElement} */
-  const card = (figure, meaning) => element("div", {}, element("b", {}, figure), meaning);
-  const cards = [
-    card(favourite, `is the pick for ${wins(favourite)} of ${picked.length} workloads`),
+/** @param {Section[]} sections */
+function answer(sections) {
+  const cards = sections.filter(({ topic }) => topic === "answer").flatMap(apiCards);
+  const sentences = tables(sections, "sentences");
+  const worst = tables(sections, "worst");
+  if (sentences.length > 0) cards.push(element("div", {}, ...sentences));
+  return [
+    ...(cards.length > 0 ? [element("div", { className: "apis" }, ...cards)] : []),
+    ...(worst.length > 0 ? [element("div", { className: "worst" }, ...worst, linkTo("Every loss"))] : []),
   ];
-  if (ratios.length > 0) {
-    const mean = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
-    const ahead = ratios.filter((ratio) => ratio > 1).length;
-    cards.push(
-      card(`${ahead} of ${ratios.length}`, "picks are ahead at the size shown"),
-      card(`${formatNumber(mean)}x`, "the best peer's speed, as a geometric mean"),
-    );
-  }
-  return [element("div", { className: "cards" }, ...cards), grid, ...notes];
+}
+
+/** @param {Section[]} shared */
+function history(shared) {
+  if (!data.history) return [];
+  const files = (data.runs ?? []).map(({ name }) => name);
+  const plot = trendColumn(data.history, files, data.history.isTime ? formatTime : formatNumber);
+  /** The plot takes the place of the trend in characters. @param {Cell[]} cells */
+  const slim = (cells) => cells.filter((_, column) => column !== 1);
+  const trends = shared.map((one) =>
+    one.topic === "history"
+      ? { ...one, alignment: one.alignment.slice(1), columns: slim(one.columns), rows: one.rows.map(slim) }
+      : one,
+  );
+  return tables(trends, "history", true, plot);
 }
 
 /** @param {Run} run */
@@ -127,27 +119,21 @@ function plainChart({ others }) {
     note: formatSpread(spread),
     colour: themeColour("series-0"),
   }));
-  const times = bars.map((bar) => bar.value).filter((time) => time > 0);
-  const log = Math.max(...times) > 50 * Math.min(...times);
-  return [
-    barChart({ title: "time per iteration", format: formatTime, log }, bars),
-    ...overflowNote(others.length),
-  ];
+  return [...barList("Time per iteration", formatTime, bars), ...overflowNote(others.length)];
 }
 
 /**
  * @param {Run} run
- * @param {Run} wholeRun
  * @param {Section[]} shared
  * @returns {Part[]}
  */
-export function reportParts(run, wholeRun, shared) {
+export function reportParts(run, shared) {
   /** @type {(kind: Workload["kind"], show: (workload: Workload) => HTMLElement[]) => HTMLElement[]} */
   const charts = (kind, show) => {
     const workloads = run.workloads.filter((workload) => workload.kind === kind);
     /** @param {Workload} one */
-    const explained = (one) => [...show(one), ...(one.what ? [caption(`${one.name}: ${one.what}`)] : [])];
-    if (workloads.length < 2) return workloads.flatMap((one) => [caption(one.name), ...explained(one)]);
+    const explained = (one) => [...show(one), caption(`${one.name}: ${one.what}`)];
+    if (workloads.length < 2) return workloads.flatMap((one) => [element("h3", {}, one.name), ...explained(one)]);
     return [
       chooser(
         "Workload",
@@ -159,19 +145,21 @@ export function reportParts(run, wholeRun, shared) {
   };
   const { sections } = run;
   const details = sections.filter(({ topic }) => topic === "details");
-  const method = wholeRun.workloads.length > 0 ? `${METHOD} ${SPREAD}` : SPREAD;
+  const method = run.workloads.length > 0 ? `${METHOD} ${SPREAD}` : SPREAD;
   return [
-    ["What to pick", picks(run, wholeRun)],
+    ["History", history(shared)],
+    ["What to pick", answer(sections)],
     ["Side by side", tables(shared, "side-by-side", true)],
     [
       "Loops and queues",
-      [...charts("throughput", throughputCharts), ...tables(sections, "choices", true)],
+      [...charts("throughput", throughputCharts), ...tables(sections, "picks", true), ...tables(sections, "choices", true)],
     ],
     ["Latency", [...charts("latency", latencyCharts), ...tables(sections, "latency")]],
     ["Under load", charts("load", loadCharts)],
     ["The 4 ms clamp", [...charts("clamp", clampCharts), ...tables(sections, "clamp")]],
     ["Memory", [...charts("memory", memoryCharts), ...tables(sections, "memory")]],
     ["Benchmarks", [...plainChart(run), ...tables(sections, "benchmarks")]],
+    ["Every loss", tables(sections, "losses")],
     ["Problems", tables(sections, "problems", true)],
     ["Every figure", details.map((section) => folded(section.title, () => sectionBody(section)))],
     ["Machine and method", [...tables(shared, "machine"), element("p", {}, method)]],
@@ -180,30 +168,19 @@ export function reportParts(run, wholeRun, shared) {
 
 /**
  * @param {Section[]} sections
- * @param {Change[]} changes
- * @param {number} threshold
  * @returns {Part[]}
  */
-export function comparisonParts(sections, changes, threshold) {
-  // In a long list, the unchanged would push the gains off the chart.
-  const moved = changes.filter(({ verdict }) => verdict !== "same");
-  const unmoved = changes.filter(({ verdict }) => verdict === "same");
-  const kept = new Set([...moved, ...unmoved].slice(0, MOST_CHART_ROWS));
-  const plot = [
-    changeChart(
-      changes.filter((change) => kept.has(change)),
-      threshold,
-    ),
-    caption(
-      "Left is better, so a rate is drawn as its inverse. The shaded band is the threshold. " +
-        "An interval takes four processes a side.",
-    ),
-    ...overflowNote(changes.length),
-  ];
+export function comparisonParts(sections) {
+  const changes = tables(sections, "changes", true, changeColumn(data.changes ?? [], data.threshold ?? 0));
+  const key = caption(
+    "The plot is on a log scale, and draws a rate as its inverse. The shaded band is the " +
+      "threshold, and an arrow is off the scale. An interval takes four processes a side.",
+  );
   return [
     ["Conclusion", tables(sections, "conclusion")],
-    ["Changes", [...(kept.size > 0 ? plot : []), ...tables(sections, "changes", true)]],
-    ["Left out", tables(sections, "problems", true)],
+    ["Failed", tables(sections, "failed")],
+    ["Changes", changes.length > 0 ? [...changes, key] : []],
+    ["Not compared", tables(sections, "problems")],
     ["Next", tables(sections, "next", true)],
   ];
 }

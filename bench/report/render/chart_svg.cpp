@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "report/findings.hpp"
 #include "report/layout.hpp"
 #include "report/render/figures.hpp"
 #include "report/sections/sections.hpp"
@@ -13,16 +14,16 @@
 namespace tickbench::report {
 namespace {
 
-constexpr std::size_t most_workloads = 12;
-constexpr int chart_width = 860, chart_top = 72, row_height = 42, footer_height = 34;
-constexpr double bar_left = 176, bar_width = 360;
+constexpr int chart_width = 860, chart_top = 66, line_height = 17, gap = 10;
+constexpr double bar_left = 320, bar_width = 300;
 
 constexpr std::string_view chart_style = R"(<style>
 text{font:13px system-ui,-apple-system,"Segoe UI",Helvetica,Arial,sans-serif;fill:#1c2430}
-.paper{fill:#fff}.ours{fill:#0072b2}.peer{fill:#a9b1bc}.small{font-size:12px;fill:#59636e}
+.paper{fill:#fff}.pick{fill:#0072b2}.design{fill:#9ccbe6}.peer{fill:#a9b1bc}
+.small{font-size:12px;fill:#59636e}
 .title{font-size:17px;font-weight:600}.strong{font-weight:600}.end{text-anchor:end}
-@media (prefers-color-scheme:dark){text{fill:#e6eaf0}.paper{fill:#0d1117}.ours{fill:#56b4e9}
-.peer{fill:#5b6675}.small{fill:#9aa5b4}}
+@media (prefers-color-scheme:dark){text{fill:#e6eaf0}.paper{fill:#0d1117}.pick{fill:#56b4e9}
+.design{fill:#27587a}.peer{fill:#5b6675}.small{fill:#9aa5b4}}
 </style>
 )";
 
@@ -31,54 +32,76 @@ std::string text(double x, int y, std::string_view classes, std::string_view wor
                      escape_html(escape_terminal(words)));
 }
 
-std::string bar(int y, const Contestant& entry, double longest) {
-  const double width = std::max(1.0, bar_width * entry.figure / longest);
-  const std::string name = entry.is_ours() ? "" : " " + entry.subject;
-  return fmt::format(
-             "<rect x=\"{}\" y=\"{}\" width=\"{:.1f}\" height=\"14\" rx=\"2\" class=\"{}\"/>\n",
-             bar_left, y, width, entry.is_ours() ? "ours" : "peer") +
-         text(bar_left + width + 6, y + 12, "small", format_time(entry.figure) + name);
+std::string bars_of(const ApiFinding& api, int& y) {
+  const Contest& contest = *api.throughput.contest;
+  const Contestant* other = contest.yardstick();
+  std::vector<const Contestant*> entries = api.designs;
+  entries.resize(std::min(entries.size(), Brevity{}.designs));
+  entries.push_back(other);
+  double longest = 0;
+  for (const Contestant* entry : entries) longest = std::max(longest, entry->figure.value);
+
+  std::string out = text(20, y + 12, "strong", api.title);
+  out += text(20, y + 12 + line_height, "small", api.throughput.name());
+  for (const Contestant* entry : entries) {
+    const double width = std::max(1.0, bar_width * entry->figure.value / longest);
+    const bool is_pick = entry == api.pick;
+    const std::string name = entry == other ? marked_subject(*entry)
+                                            : design_name(*entry, api.throughput.workload->api()) +
+                                                  (is_pick ? " (pick)" : "");
+    out += text(bar_left - 8, y + 12, is_pick ? "strong end" : "end", name);
+    out += fmt::format(
+        "<rect x=\"{}\" y=\"{}\" width=\"{:.1f}\" height=\"14\" rx=\"2\" class=\"{}\"/>\n",
+        bar_left, y, width,
+        entry == other ? "peer"
+        : is_pick      ? "pick"
+                       : "design");
+    out += text(bar_left + width + 6, y + 12, "small", format_time(entry->figure.value));
+    const bool is_context = other->role == Role::runtime;
+    out += text(chart_width - 20, y + 12, is_pick && !is_context ? "strong end" : "small end",
+                entry != other ? against_yardstick(contest, *entry).text
+                : is_context   ? "JavaScript, as context"
+                               : "best peer");
+    y += line_height;
+  }
+  y += gap;
+  return out;
 }
 
 }  // namespace
 
 std::string headline_svg(const ResultFile& file) {
+  const Suite suite = arrange(file);
   std::string body;
   int y = chart_top;
-  std::size_t shown = 0;
-  for (const Workload& workload : arrange(file).workloads) {
-    const auto& [size, contest] = workload.headline();
-    const Contestant* ours = contest.find(default_subject);
-    const Contestant* rival = contest.rival();
-    const auto ratio = advantage(ours, rival);
-    if (workload.kind != WorkloadKind::throughput || !ratio) continue;
-    const double longest = std::max(ours->figure, rival->figure);
-    body += text(20, y + 12, "strong", workload.name);
-    body += text(20, y + 28, "small", "size " + format_count(size));
-    body += bar(y, *ours, longest) + bar(y + 16, *rival, longest);
-    body += text(chart_width - 20, y + 12, "strong end", advantage_cell(ratio).text);
-    if (const auto worst = workload.worst(); worst && worst->size != size) {
-      body += text(chart_width - 20, y + 28, "small end",
-                   fmt::format("{} at {}", advantage_cell(worst->advantage).text,
-                               format_count(worst->size)));
-    }
-    y += row_height;
-    if (++shown == most_workloads) break;
+  for (const ApiFinding& api : api_findings(suite)) {
+    const Contest* contest = api.throughput.contest;
+    if (contest != nullptr && standing(api.pick, contest->yardstick())) body += bars_of(api, y);
   }
-  if (shown == 0) {
+  if (body.empty()) {
     throw std::runtime_error(fmt::format("{}: the chart needs a workload with both {} and a peer",
                                          file.name, default_subject));
   }
-  const std::string title = fmt::format("{} beside the fastest peer", default_subject);
+  const std::vector<Loss> losses = all_losses(suite);
+  if (!losses.empty()) {
+    body += text(20, y + 12, "strong", fmt::format("Worst losses, of {}", losses.size()));
+  }
+  for (const Loss& loss : worst_losses(losses, Brevity{}.losses)) {
+    body += text(bar_left, y + 12, "", loss.name() + ", to " + marked_subject(*loss.winner));
+    body += text(chart_width - 20, y + 12, "strong end",
+                 standing_cell(loss.standing, loss.is_memory()).text);
+    y += line_height;
+  }
+  const std::string_view title = "Each design beside the best peer";
   return fmt::format(
       "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {0} {1}\" width=\"{0}\" "
       "height=\"{1}\" role=\"img\">\n<title>{2}</title>\n{3}"
       "<rect width=\"{0}\" height=\"{1}\" rx=\"8\" class=\"paper\"/>\n{4}{5}{6}{7}</svg>\n",
-      chart_width, y + footer_height, title, chart_style, text(20, 30, "title", title),
+      chart_width, y + 40, title, chart_style, text(20, 30, "title", title),
       text(20, 50, "small",
-           "Time per operation, each pair on its own scale. Peers give the same guarantees. Under "
-           "each ratio is that at the worst size."),
-      body, text(20, y + 16, "small", byline(file)));
+           "Time per operation, shorter is better; each group has its own scale. Peers give the "
+           "same guarantees."),
+      body, text(20, y + 24, "small", byline(file)));
 }
 
 }  // namespace tickbench::report

@@ -6,8 +6,8 @@
 
 namespace tickbench::report {
 
-/// A README's chart: the default loop beside the best peer on the main workloads. It is plain SVG,
-/// because a README can run no script. Throws if the file has no such pair.
+/// A README's chart: the answer's throughputs and worst losses. It is plain SVG, because a README
+/// can run no script. Throws if no design has a peer.
 std::string headline_svg(const ResultFile& file);
 
 }  // namespace tickbench::report

@@ -8,6 +8,7 @@
 #include "embedded/report_style.hpp"
 #include "report/contests.hpp"
 #include "report/layout.hpp"
+#include "report/sections/sections.hpp"
 #include "support/escape.hpp"
 #include "support/json_output.hpp"
 #include "support/page_shell.hpp"
@@ -15,8 +16,9 @@
 namespace tickbench::report {
 namespace {
 
-constexpr std::array tone_names = {"plain", "good", "bad", "warning", "muted"};
-constexpr std::array role_names = {"peer", "choice", "variant", "repeat"};
+constexpr std::array tone_names = {"plain", "good", "bad", "warning", "muted", "heading"};
+constexpr std::array role_names = {"peer", "runtime", "own", "choice", "variant", "repeat"};
+constexpr std::array step_names = {"", "worse", "better"};
 constexpr std::array kind_names = {"throughput", "latency", "load", "clamp", "memory"};
 
 Json describe(const Row& cells) {
@@ -45,14 +47,17 @@ Json describe(const Document& document) {
   return list;
 }
 
-Json describe(const Contestant& entry, WorkloadKind kind) {
+Json describe(const Contestant& entry, const Contestant* yardstick, WorkloadKind kind) {
   Json item;
   item["subject"] = entry.subject;
   item["role"] = role_names[static_cast<std::size_t>(entry.role)];
   if (entry.is_loop()) item["loop"] = entry.family;
-  item["figure"] = entry.figure;
-  item["spread"] = or_null(entry.spread);
-  if (entry.is_weaker()) item["weaker"] = entry.benchmark->label;
+  item["figure"] = entry.figure.value;
+  item["spread"] = or_null(entry.figure.spread);
+  item["label"] = marked_subject(entry);
+  if (entry.role == Role::choice || entry.role == Role::own) {
+    item["standing"] = standing_cell(standing(&entry, yardstick)).text;
+  }
   if (kind == WorkloadKind::clamp) item["delays"] = nesting_delays(*entry.benchmark);
   if (kind != WorkloadKind::latency && kind != WorkloadKind::load) return item;
   for (const char* name : {"p50_ns", "p90_ns", "p99_ns", "p999_ns", "max_ns", "cpu_percent"}) {
@@ -66,15 +71,18 @@ Json describe(const Workload& workload) {
   item["name"] = workload.name;
   item["kind"] = kind_names[static_cast<std::size_t>(workload.kind)];
   item["byQueue"] = workload.api() == Api::queue;
-  if (workload.descriptor != nullptr) item["what"] = workload.descriptor->what;
+  item["what"] = explanation_of(workload);
   item["headline"] = workload.headline().first;
   for (const auto& [size, contest] : workload.by_size) {
     Json& sized = item["contests"].emplace_back();
     sized["size"] = size;
     if (const Contestant* pick = contest.pick()) sized["pick"] = pick->subject;
-    if (const Contestant* rival = contest.rival()) sized["rival"] = rival->subject;
+    const Contestant* yardstick = contest.yardstick();
+    if (yardstick != nullptr) {
+      sized["yardstick"] = {marked_subject(*yardstick), yardstick->figure.value};
+    }
     for (const Contestant& entry : contest.entries) {
-      sized["entries"].push_back(describe(entry, workload.kind));
+      sized["entries"].push_back(describe(entry, yardstick, workload.kind));
     }
   }
   return item;
@@ -83,7 +91,6 @@ Json describe(const Workload& workload) {
 Json describe(const ResultFile& file) {
   const Suite suite = arrange(file);
   Json run;
-  run["name"] = file.name;
   run["byline"] = byline(file);
   run["sections"] = describe(run_document(file));
   Json& workloads = run["workloads"] = Json::array();
@@ -94,6 +101,20 @@ Json describe(const ResultFile& file) {
         {benchmark->name, or_null(median(benchmark->real_ns)), or_null(time_spread(*benchmark))}));
   }
   return run;
+}
+
+Json describe(const History& history) {
+  Json lines = Json::object();
+  for (const History::Line& line : history.lines) {
+    Json& points = lines[escape_terminal(line.name)] = Json::array();
+    for (const History::Point& point : line.points) {
+      points.push_back(
+          Json::array({or_null(point.value), step_names[static_cast<std::size_t>(point.step)]}));
+    }
+  }
+  return {
+          {"isTime", history.metric.is_duration()},
+          {"lines", std::move(lines)}};
 }
 
 }  // namespace
@@ -111,11 +132,19 @@ std::string document_page(std::string_view title, const Document& document, Json
                      data);
 }
 
-std::string results_page(std::span<const ResultFile> files, const Document& shared) {
+std::string results_page(std::span<const ResultFile> files, const History& history) {
   Json data;
   data["defaultSubject"] = default_subject;
-  for (const ResultFile& file : files) data["runs"].push_back(describe(file));
-  return document_page("tickbench report", shared, std::move(data));
+  const std::vector<std::string> titles = titles_of(files);
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    data["runs"].emplace_back(describe(files[i]))["name"] = titles[i];
+  }
+  if (history.is_charted()) data["history"] = describe(history);
+  Document shared = history_sections(history);
+  shared.add(machine_section(files));
+  const std::string others =
+      files.size() > 1 ? " and " + std::to_string(files.size() - 1) + " more" : "";
+  return document_page(titles.front() + others, shared, std::move(data));
 }
 
 }  // namespace tickbench::report

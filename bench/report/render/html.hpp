@@ -6,12 +6,12 @@
 #include <string>
 
 #include "report/contests.hpp"
+#include "report/history.hpp"
 #include "support/document.hpp"
 
 namespace tickbench::report {
 
-/// `shared` is about all the files, and stays in view whichever file the reader selects.
-std::string results_page(std::span<const ResultFile> files, const Document& shared);
+std::string results_page(std::span<const ResultFile> files, const History& history);
 
 /// `data` has the other members of PageData in page/data.d.ts.
 std::string document_page(std::string_view title, const Document& document, nlohmann::json data);

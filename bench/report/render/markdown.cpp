@@ -7,7 +7,8 @@ namespace {
 
 void append_markdown_row(std::string& out, const Row& cells) {
   for (const Cell& cell : cells) {
-    const char* mark = cell.tone == Tone::bad && !cell.text.empty() ? "**" : "";
+    const bool is_bold = cell.tone == Tone::bad || cell.tone == Tone::heading;
+    const char* mark = is_bold && !cell.text.empty() ? "**" : "";
     out.append("| ").append(mark).append(escape_markdown(cell.text)).append(mark).append(" ");
   }
   out += "|\n";

@@ -6,7 +6,6 @@
 #include <cstdlib>
 #include <map>
 #include <set>
-#include <unordered_map>
 
 #include "report/render/figures.hpp"
 #include "report/sections/sections.hpp"
@@ -35,7 +34,7 @@ constexpr std::array<ContextKey, 11> context_keys = {{{"date", "date", false},
                                                       {"poll_backend", "poll backend", true}}};
 
 // These tell a reader nothing.
-constexpr std::array unshown_keys = {"tickbench_format", "json_schema_version"};
+constexpr std::array unshown_keys = {"tickbench_format", "json_schema_version", "label"};
 
 // The clock rate stands in for the CPU's name where a file has none. It wanders on one machine.
 bool clock_rates_differ(const ResultFile& before, const ResultFile& after) {
@@ -54,7 +53,7 @@ std::vector<std::string> context_differences(const ResultFile& before, const Res
     if (old_value.empty() || new_value.empty() || old_value == new_value) continue;
     if (affects_speed || (key == "mhz_per_cpu" && clock_rates_differ(before, after))) {
       differences.push_back(fmt::format("Different {}: {} in {}, {} in {}.", title, old_value,
-                                        before.name, new_value, after.name));
+                                        before.title(), new_value, after.title()));
     }
   }
   return differences;
@@ -63,8 +62,8 @@ std::vector<std::string> context_differences(const ResultFile& before, const Res
 Section machine_section(std::span<const ResultFile> files) {
   Section section("machine", "Machine and build", "l", {"file"});
   std::set<std::string> other_keys;
+  for (std::string& title : titles_of(files)) section.columns.emplace_back(std::move(title));
   for (const ResultFile& file : files) {
-    section.columns.emplace_back(file.name);
     for (const auto& [key, value] : file.context) {
       if (!results::is_private_key(key)) other_keys.insert(key);
     }
@@ -115,45 +114,6 @@ Document problem_sections(const ResultFile& file) {
   document.add(std::move(problems));
   document.add(std::move(warnings));
   return document;
-}
-
-Section side_by_side_section(std::span<const ResultFile> files) {
-  const bool per_operation = std::ranges::all_of(files, results::is_suite);
-  Section section("side-by-side",
-                  fmt::format("Side by side: time per {}, and its change from the first file",
-                              per_operation ? "operation" : "iteration"),
-                  "lr", {"name"});
-  struct Line {
-    std::size_t row;
-    double first_time;
-  };
-  std::unordered_map<std::string_view, Line> lines;
-  for (const ResultFile& file : files) {
-    const bool is_first = &file == &files.front();
-    section.columns.emplace_back(file.name);
-    section.columns.emplace_back("change");
-    for (const Benchmark& benchmark : file.benchmarks) {
-      const auto [found, is_new] = lines.try_emplace(benchmark.name, Line{section.rows.size(), 0});
-      if (is_new) section.rows.push_back({benchmark.name});
-      Line& line = found->second;
-      Row& row = section.rows[line.row];
-      row.resize(section.columns.size() - 2);
-      if (!benchmark.usable()) {
-        row.push_back(benchmark.failed() ? Cell("failed", Tone::bad)
-                                         : Cell(benchmark.skipped() ? "skipped" : "no time"));
-        continue;
-      }
-      const double time =
-          *median(per_operation ? time_per_operation(benchmark) : benchmark.real_ns);
-      const std::string noise = format_spread(time_spread(benchmark));
-      row.emplace_back(format_time(time) + (noise.empty() ? "" : " " + noise));
-      if (line.first_time > 0 && time > 0) row.emplace_back(format_change(time / line.first_time));
-      if (is_first) line.first_time = time;
-    }
-  }
-  section.notes.emplace_back("These are plain figures; tickbench compare gives verdicts.",
-                             Tone::muted);
-  return section;
 }
 
 }  // namespace tickbench::report

@@ -1,4 +1,5 @@
 // What the script of every page needs. Importing it makes the page follow the system's theme.
+import { recall } from "./address.js";
 
 /** What render_page put in the page. */
 export const pageData = JSON.parse(document.getElementById("data")?.textContent ?? "");
@@ -19,15 +20,14 @@ export function element(tag, properties = {}, ...children) {
 
 export const isDark = () => document.documentElement.dataset.theme === "dark";
 
-/**
- * Tells the document with a `themechange` event.
- * @param {boolean} dark
- */
-export function setTheme(dark) {
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+
+/** The address's theme, or else the system's. Tells the document with a `themechange` event. */
+export function showTheme() {
+  const dark = recall("theme") === "" ? prefersDark.matches : recall("theme") === "dark";
   document.documentElement.dataset.theme = dark ? "dark" : "light";
   document.dispatchEvent(new Event("themechange"));
 }
 
-const prefersDark = matchMedia("(prefers-color-scheme: dark)");
-prefersDark.onchange = () => setTheme(prefersDark.matches);
-setTheme(prefersDark.matches);
+prefersDark.onchange = showTheme;
+showTheme();

@@ -1,110 +1,51 @@
-// Steps through the runs that html_output.cpp wrote into the page. trace.hpp explains the fields.
+// Steps through the runs that html_output.cpp wrote into the page, all loops side by side.
+/** @import { Run } from "./columns.js" */
+import { followAddress, recall, remember } from "../../support/page/address.js";
 import { element, pageData } from "../../support/page/shell.js";
+import { columnFor, markItem } from "./columns.js";
 
-/**
- * @typedef {{queue: string, op: string, line: number, delay: number, queuedMs: number,
- *   from: number, until: number | null, logs?: string}} LogEntry
- * @typedef {{turn: number, phase: string, queue: string, ms: number, event: string, line: number,
- *   running: number | null, logged: number}} Frame
- * @typedef {{loop: string, queues: string[], lines: string[], entries: LogEntry[], frames: Frame[]}} Run
- */
-
-const SHOWN_PER_QUEUE = 30;
 const PLAY_INTERVAL_MS = 600;
-/** @type {Record<string, string>} */
-const QUEUE_NOTES = { timers: "by deadline", close: "runs newest first" };
-/** @type {Record<string, string>} */
-const WITHOUT_CALLBACK = { script: "main", rejections: "the report of unhandled rejections" };
 
 const byId = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
 
-/** @type {{title: string, code: string, runs: Run[]}} */
-const { title, code, runs } = pageData;
-let run = runs[0];
+/** @type {{title: string, code: string, runs: Run[], leftOut: [loop: string, reason: string][]}} */
+const { title, code, runs, leftOut } = pageData;
+const last = Math.max(...runs.map(({ frames }) => frames.length - 1));
+const longest = runs.reduce((most, run) => (run.lines.length > most.lines.length ? run : most));
+const difference = longest.lines.findIndex((line, index) => runs.some(({ lines }) => lines[index] !== line));
+const columns = runs.map((run) => columnFor(run, difference));
 let position = 0;
 let player = 0;
 
-/** The first line that a callback logs tells it from its neighbours. @param {Run} labelled */
-function labelEntries({ frames, entries, lines }) {
-  for (const { running, event, logged } of frames) {
-    if (running !== null && event === "log") entries[running].logs ??= lines[logged - 1];
-  }
-}
-
-/** @param {LogEntry} entry */
-function describe({ queue, op, line, delay, queuedMs, logs }) {
-  const isJob = queue === "microtasks" && op !== "queueMicrotask" && op !== "mutate";
-  const what = op === "" ? "inner promise job" : `${op}${isJob ? " job" : ""}, line ${line}`;
-  const when = queue === "timers" ? `, ${delay} ms from ${queuedMs}` : "";
-  const quoted = logs !== undefined && logs.length > 60 ? `${logs.slice(0, 60)}…` : logs;
-  return what + when + (quoted === undefined ? "" : `: “${quoted}”`);
-}
-
-/** @param {Frame} frame */
-function describeRunning({ running, queue, event }) {
-  if (event === "turn") return "nothing: a turn begins";
-  if (event === "end") return "nothing: the loop has ended";
-  const what = running === null ? (WITHOUT_CALLBACK[queue] ?? queue) : describe(run.entries[running]);
-  return event === "throw" || event === "uncaught" ? `${what} (threw)` : what;
-}
-
-/** @param {string} queue @param {Frame} frame */
-function queueBox(queue, frame) {
-  const waiting = run.entries.filter(
-    (entry) => entry.queue === queue && entry.from <= position && position < (entry.until ?? Infinity));
-  if (queue === "timers") waiting.sort((a, b) => a.queuedMs + a.delay - (b.queuedMs + b.delay));
-  const list = element("ol");
-  for (const entry of waiting.slice(0, SHOWN_PER_QUEUE)) {
-    list.append(element("li", { className: entry.from === position ? "current" : "" }, describe(entry)));
-  }
-  if (waiting.length > SHOWN_PER_QUEUE) list.append(element("li", {}, `and ${waiting.length - SHOWN_PER_QUEUE} more`));
-  const note = waiting.length > 1 && queue in QUEUE_NOTES ? `, ${QUEUE_NOTES[queue]}` : "";
-  const box = element("div", { className: queue === frame.queue ? "serving" : "" });
-  box.dataset.queue = queue;
-  box.append(element("h3", {}, `${queue} (${waiting.length || "empty"}${note})`), list);
-  return box;
-}
-
-/** Marks one item of a panel and scrolls to it, without moving the page. @param {HTMLElement} panel @param {number} index */
-function markItem(panel, index) {
-  panel.querySelector(".current")?.classList.remove("current");
-  const item = panel.children[index];
-  if (!(item instanceof HTMLElement)) return;
-  item.classList.add("current");
-  const top = item.offsetTop - panel.scrollTop;
-  if (top < 0 || top + item.offsetHeight > panel.clientHeight) panel.scrollTop = item.offsetTop - panel.clientHeight / 2;
-}
-
-/** @param {Frame} frame */
-function showOutput({ logged }) {
-  const output = byId("output");
-  for (let shown = output.childElementCount; shown > logged; shown--) output.lastElementChild?.remove();
-  output.append(...run.lines.slice(output.childElementCount, logged).map((line) => element("li", {}, line)));
-  markItem(output, logged > (run.frames[position - 1]?.logged ?? 0) ? logged - 1 : -1);
-}
+/** The run whose line is marked in the program. */
+const followed = () => runs.find(({ loop }) => loop === recall("loop")) ?? runs[0];
 
 /** @param {number} wanted */
 function show(wanted) {
-  const last = run.frames.length - 1;
   position = Math.max(0, Math.min(wanted, last));
-  const frame = run.frames[position];
+  remember("step", position === 0 ? "" : String(position));
+  const { loop, frames } = followed();
+  byId("loop").value = loop;
   Object.assign(byId("position"), { max: last, value: position });
   byId("counter").textContent = `${position} / ${last}`;
-  byId("turn").textContent = String(frame.turn);
-  byId("phase").textContent = frame.phase || "–";
-  byId("time").textContent = `${frame.ms} ms`;
-  byId("running").textContent = describeRunning(frame);
   for (const id of ["first", "back"]) byId(id).disabled = position === 0;
   for (const id of ["next", "skip", "last"]) byId(id).disabled = position === last;
-  markItem(byId("code"), frame.line - 1);
-  byId("queues").replaceChildren(...run.queues.map((queue) => queueBox(queue, frame)));
-  showOutput(frame);
+  markItem(byId("code"), (frames[position]?.line ?? 0) - 1);
+  for (const showStep of columns) showStep(position);
   if (position === last) pause();
 }
 
 function nextCallback() {
-  const next = run.frames.findIndex((frame, index) => index > position && frame.event === "start");
+  const next = followed().frames.findIndex((frame, index) => index > position && frame.event === "start");
   return next < 0 ? Infinity : next;
+}
+
+function remarkOnOutput() {
+  if (difference < 0) return element("p", {}, "These loops print the same.");
+  const printedBy = runs.map(({ frames }) =>
+    frames.findIndex(({ logged }, index) => logged > difference || index === frames.length - 1));
+  const go = element("button", { id: "difference", onclick: () => jump(Math.max(...printedBy)) }, "Go there");
+  return element("p", {}, `The first difference is on line ${difference + 1} of the output. `, go);
 }
 
 function pause() {
@@ -114,7 +55,7 @@ function pause() {
 }
 
 function play() {
-  if (position === run.frames.length - 1) show(0);
+  if (position === last) show(0);
   player = window.setInterval(() => show(position + 1), PLAY_INTERVAL_MS);
   byId("play").textContent = "Pause";
 }
@@ -134,8 +75,8 @@ for (const [id, move] of Object.entries(MOVES)) byId(id).onclick = () => jump(mo
 byId("play").onclick = () => (player ? pause() : play());
 byId("position").oninput = () => jump(byId("position").valueAsNumber);
 byId("loop").onchange = () => {
-  run = runs[Number(byId("loop").value)];
-  jump(0);
+  remember("loop", byId("loop").value);
+  show(position);
 };
 document.onkeydown = (event) => {
   if (!(event.key in KEYS) || event.altKey || event.ctrlKey || event.metaKey) return;
@@ -144,8 +85,12 @@ document.onkeydown = (event) => {
 };
 
 byId("title").textContent = title;
-runs.forEach(labelEntries);
-byId("loop").append(...runs.map(({ loop }, index) => new Option(loop, String(index))));
-byId("loop").disabled = runs.length === 1;
+document.body.classList.toggle("several", runs.length > 1);
+byId("loop").append(...runs.map(({ loop }) => new Option(loop)));
+byId("loop").hidden = runs.length === 1;
+if (runs.length > 1) byId("remarks").append(remarkOnOutput());
+for (const [loop, reason] of leftOut) {
+  byId("remarks").append(element("p", { className: "warning" }, `The ${loop} loop is left out: ${reason}.`));
+}
 for (const line of code.trimEnd().split("\n")) byId("code").append(element("li", {}, line));
-show(0);
+followAddress(() => jump(Math.trunc(Number(recall("step"))) || 0));

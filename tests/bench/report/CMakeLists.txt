@@ -8,7 +8,9 @@ add_executable(report_test command_test.cpp comparison_test.cpp reading_test.cpp
 target_link_libraries(report_test PRIVATE tickbench_compare GTest::gtest_main)
 target_compile_definitions(report_test PRIVATE TICKBENCH="$<TARGET_FILE:tickbench>"
                                                ODD_CASES="$<TARGET_FILE:odd_cases>"
-                                               SMALL_CASES="$<TARGET_FILE:small_cases>")
+                                               SMALL_CASES="$<TARGET_FILE:small_cases>"
+                                               REFERENCE="${PROJECT_SOURCE_DIR}/results/reference.json")
+target_include_directories(report_test PRIVATE ${PROJECT_BINARY_DIR}/bench/run)
 target_compile_options(report_test PRIVATE -O0)
 add_dependencies(report_test tickbench odd_cases small_cases)
 gtest_discover_tests(report_test DISCOVERY_MODE PRE_TEST)
@@ -16,4 +18,5 @@ gtest_discover_tests(report_test DISCOVERY_MODE PRE_TEST)
 add_test(NAME bench.layers
          COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/layers_test.sh ${PROJECT_SOURCE_DIR}/bench)
 
+tick_node_test(report.answer answer.test.mjs)
 tick_browser_test(report_pages page_test.mjs)

@@ -20,7 +20,7 @@ const std::vector<double> usual = {99, 100, 101, 100.5, 99.5};
 const std::vector<double> fifth_slower = {119, 120, 121, 120.5, 119.5};
 
 Verdict verdict_on(const std::vector<double>& before, const std::vector<double>& after,
-                   Rule rule = {}) {
+                   const Rule& rule = {}) {
   return judge(results({processes("a", before)}), results({processes("a", after)}), rule)
       .outcomes.at(0)
       .verdict;
@@ -223,14 +223,12 @@ TEST(Verdicts, OurRowsAreComparedPerOperationOnTheirOwnClock) {
   EXPECT_EQ(judge(file(1000, 100, 10), file(9000, 400, 20), {}).outcomes[0].ratio(), 2);
 }
 
-TEST(ComparisonDocument, PointsOutAnotherBuildAndHowToSettleAChange) {
-  const std::array sides = {
-      results({row("a<b>+", 1)}, R"("compiler": "g++", "executable": "./my old")"),
-      results({row("a<b>+", 2)}, R"("compiler": "clang", "executable": "./new")")};
+TEST(ComparisonDocument, PointsOutAnotherBuild) {
+  const std::array sides = {results({row("a<b>+", 1)}, R"("compiler": "g++")"),
+                            results({row("a<b>+", 2)}, R"("compiler": "clang")")};
   const std::string text =
-      render_text(comparison_document(judge(sides[0], sides[1], {}), sides), {});
+      render_text(comparison_document(judge(sides[0], sides[1], {}), sides, ""), {});
   EXPECT_CONTAINS(text, "Different compiler");
-  EXPECT_CONTAINS(text, R"(tickbench compare './my old' ./new --filter '^(a<b>\+)$')");
 }
 
 /// A side whose times come from `time_of(name, how often that name was sampled before)`.

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { scratchFile, tickbench, withPage } from "../browser.mjs";
+import { fileURLToPath } from "node:url";
+import { assertViewIsKept, LAPTOP, PHONE, scratchFile, tickbench, withPage } from "../browser.mjs";
+import { rows, tail } from "./rows.mjs";
 
 const HOSTILE = [
   "</script><img src=x onerror=alert(1)>",
@@ -10,14 +12,6 @@ const HOSTILE = [
   "a|b",
   "=1+1",
 ];
-
-const rows = (name, time, more = {}) =>
-  [0, 1, 2, 3, 4].map((process) => {
-    const real_time = time * (1 + process / 200);
-    return { name, process, real_time, cpu_time: real_time, ...more };
-  });
-
-const tail = (p50_ns) => ({ p50_ns, p90_ns: 2 * p50_ns, p99_ns: 4 * p50_ns, max_ns: 9 * p50_ns });
 
 const suite = Object.entries({ "tick.node.ring": 2, "tick.node.deque": 6, libuv: 8 }).flatMap(
   ([subject, cost]) => [
@@ -61,18 +55,81 @@ const datasets = (tab, section) =>
       })),
     );
 
-test("the first screen says what to pick and how it compares with the best peer", () =>
-  withPage(page("report", suite), { viewport: { width: 1280, height: 720 } }, async (tab) => {
-    const lines = tab.locator("#what-to-pick tbody tr");
-    assert.match(
-      await lines.first().innerText(),
-      /next_tick_burst.*node\.ring.*libuv.*4\.00x faster/s,
+function referencePage() {
+  const out = scratchFile("reference.html");
+  tickbench("report", fileURLToPath(new URL("../../../results/reference.json", import.meta.url)), "--out", out);
+  return out;
+}
+
+const texts = (tab, selector) => tab.locator(selector).allInnerTexts();
+
+/** The figures that stick out of the screen's sides. */
+const cutOff = (tab) =>
+  tab.locator("td, .bars b").evaluateAll((cells) =>
+    cells.filter((cell) => cell.getBoundingClientRect().right > globalThis.innerWidth).map((cell) => cell.textContent),
+  );
+
+test("a whole run's answer fits on one screen, and its lines and columns can be told apart", () =>
+  withPage(referencePage(), LAPTOP, async (tab) => {
+    assert.deepEqual(await texts(tab, ".apis .heading"), ["nextTick", "then", "setImmediate", "timers", "posts"]);
+    const { y, height } = await tab.locator("#what-to-pick").boundingBox();
+    assert.ok(y + height <= 800, `it ends at ${y + height}`);
+
+    await tab.selectOption("#loops-and-queues select[name=Workload]", "timer_fire");
+    const legends = await tab.evaluate(() =>
+      Object.values(globalThis.Chart.instances).map(({ data }) =>
+        data.datasets.map((line) => [line.borderColor, line.backgroundColor, line.pointStyle].join()),
+      ),
     );
-    assert.match(
-      await lines.last().innerText(),
-      /immediate_burst.*node\.deque.*libuv.*1\.17x slower/s,
-    );
-    assert.ok((await lines.last().boundingBox()).y < 720);
+    const headings = await tab
+      .locator("thead")
+      .evaluateAll((heads) => heads.map((head) => [...head.querySelectorAll("th")].map((cell) => cell.textContent)));
+    for (const list of [...legends, ...headings]) assert.deepEqual([...new Set(list)], list);
+
+    await tab.setViewportSize(PHONE.viewport);
+    assert.deepEqual(await cutOff(tab), []);
+  }));
+
+test("a report keeps its view in its address", () =>
+  withPage(page("report", suite, suite), LAPTOP, async (tab) => {
+    await tab.selectOption("header select", { index: 1 });
+    await tab.fill("input[type=search]", "burst");
+    await tab.click("header button");
+    await tab.selectOption("select[name=Workload]", "immediate_burst");
+    await tab.selectOption("select[name=Size]", "100");
+    await tab.click("summary");
+    await tab.waitForSelector("details table");
+    await assertViewIsKept(tab, async () => [
+      await tab.locator("select, input").evaluateAll((all) => all.map((one) => one.value)),
+      await texts(tab, "header button, .matrix, details table"),
+    ]);
+  }));
+
+test("the filter knows JavaScript's names, and takes two subjects as either", () =>
+  withPage(page("report", suite), {}, async (tab) => {
+    for (const [word, workload] of [["nextTick", "next_tick_burst"], ["setImmediate", "immediate_burst"]]) {
+      await tab.fill("input[type=search]", word);
+      assert.equal((await texts(tab, "#loops-and-queues h3"))[0], workload);
+    }
+    await tab.fill("input[type=search]", "libuv deque");
+    const lines = await datasets(tab, "#loops-and-queues");
+    assert.deepEqual(lines.map((line) => line.label), ["tick.node.deque", "libuv"]);
+    await tab.fill("input[type=search]", "libuv");
+    assert.doesNotMatch(await tab.innerText("main"), /No loop|No match/);
+  }));
+
+test("another program's file has readable times, under its own name", () =>
+  withPage(page("report", rows(`Pool/${"a_long_argument:1000/".repeat(9)}`, 1500)), LAPTOP, async (tab) => {
+    assert.match(await tab.innerText("h1"), /0\.json$/);
+    assert.doesNotMatch(await tab.innerHTML("header"), /libuv/);
+    assert.match(await tab.innerText(".bars b"), /^1\.5\d µs/);
+    assert.deepEqual(await cutOff(tab), []);
+  }));
+
+test("a history charts each benchmark and marks its confirmed steps", () =>
+  withPage(page("report", ...[10, 10, 20].map((time) => [...rows("a", 5), ...rows("b", time)])), {}, async (tab) => {
+    const marks = await tab.locator(".trend i").evaluateAll((all) => all.map((one) => one.className + one.style.height));
+    assert.deepEqual(marks, ["muted50%", "muted50%", "bad100%", "muted100%", "muted100%", "muted100%"]);
   }));
 
 test("every chart is drawn, and a subject keeps its colour", () =>
@@ -84,7 +141,7 @@ test("every chart is drawn, and a subject keeps its colour", () =>
       colours.add(lines.find((line) => line.label === "libuv").borderColor);
     }
     assert.equal(colours.size, 1);
-    assert.deepEqual((await datasets(tab, "#memory"))[0].data, [24, 72, 96]);
+    assert.deepEqual(await texts(tab, "#memory .bars b"), ["24 B ±0%", "72 B ±0%", "96 B ±0%"]);
   }));
 
 test("menus, the filter and hovering answer", () =>
@@ -100,13 +157,12 @@ test("menus, the filter and hovering answer", () =>
     );
 
     await tab.fill("input[type=search]", "immediate_burst LIBUV");
-    assert.equal(await tab.locator("#what-to-pick tbody tr").count(), 1);
     assert.deepEqual(
       (await datasets(tab, "#loops-and-queues")).map((line) => line.label),
       ["libuv"],
     );
     await tab.fill("input[type=search]", "no such thing");
-    assert.match(await tab.locator("main").innerText(), /No benchmark matches/);
+    assert.match(await tab.locator("main").innerText(), /No match for “no such thing”/);
   }));
 
 test("the heat map has the rows' own queues, and an API that uses none has its choices", () => {
@@ -123,7 +179,7 @@ test("the heat map has the rows' own queues, and an API that uses none has its c
     await tab.selectOption("#loops-and-queues select[name=Workload]", "timer_fire");
     assert.equal(await tab.locator(".matrix").count(), 0);
     assert.match(await tab.locator(".cards .pick").innerText(), /timers\.wheel/);
-    assert.doesNotMatch(await tab.locator("#loops-and-queues").innerText(), /lockfree/);
+    assert.doesNotMatch(await tab.locator(".cards").innerText(), /lockfree/);
   });
 });
 
@@ -156,20 +212,24 @@ test("names stay text in reports and comparisons", async () => {
   }
 });
 
-test("a comparison plots each change with its interval, worst first", () =>
-  withPage(
-    page("compare", [...rows("a", 10), ...rows("b", 10)], [...rows("a", 5), ...rows("b", 20)]),
-    {},
-    async (tab) => {
-      const [points, intervals] = await datasets(tab, "#changes");
-      assert.deepEqual(
-        points.data.map((ratio) => ratio.toFixed(2)),
-        ["2.00", "0.50"],
-      );
-      assert.ok(intervals.data[0][0] < 2 && intervals.data[0][1] > 2);
-      assert.match(await tab.locator("#conclusion").innerText(), /Regression: 1 slower, 1 faster/);
-    },
-  ));
+test("a comparison opens on what failed and got slower, with figures and an axis, on a phone too", () => {
+  const before = [...rows("a", 10), ...rows("b", 10), ...rows("c", 10, { p50_ns: 10 }), ...rows("d", 1)];
+  const after = [...rows("a", 5), ...rows("b", 1e4), ...rows("c", 10, { p50_ns: 15 }), ...rows("d", 1, { error_occurred: true })];
+  return withPage(page("compare", before, after), PHONE, async (tab) => {
+    assert.deepEqual((await texts(tab, "h2")).slice(0, 3), ["Conclusion", "Failed", "Changes"]);
+    assert.deepEqual(await texts(tab, ".axis span"), ["better -75%", "0", "+300% worse"]);
+    const lines = await texts(tab, "#changes tbody tr");
+    assert.match(lines[0], /^b\s.*\+99,900%.*slower/s);
+    assert.match(lines[3], /^c \(p50\).*\+50\.0%.*same \(within 20\.0 ns\)/s);
+    assert.equal(await tab.locator("tbody tr:first-child .beyond").count(), 1);
+    assert.deepEqual(await cutOff(tab), []);
+
+    await tab.fill("input[type=search]", "p50");
+    await assertViewIsKept(tab, async () => [await tab.inputValue("input"), await texts(tab, "tbody tr")]);
+    await tab.fill("input[type=search]", "zzz");
+    assert.match(await tab.innerText("main"), /No match/);
+  });
+});
 
 test("a long table comes a part at a time", () =>
   withPage(

@@ -10,6 +10,7 @@
 #include "report/render/markdown.hpp"
 #include "report/sections/sections.hpp"
 #include "result_text.hpp"
+#include "run/build_info.hpp"
 #include "support/escape.hpp"
 #include "support/terminal.hpp"
 
@@ -89,8 +90,9 @@ TEST(Summary, ALossIsCalledOne) {
 TEST(Summary, ALossAtASizeThatIsNotShownIsNamed) {
   const auto file = results({row("w/tick.node.ring/10000", 1), row("w/libuv/10000", 3),
                              row("w/tick.node.ring/1", 4), row("w/libuv/1", 2)});
-  EXPECT_CONTAINS(render_markdown(run_document(file)), "behind on w at 1 (2.00x slower)");
-  EXPECT_CONTAINS(headline_svg(file), "2.00x slower at 1<");
+  EXPECT_CONTAINS(render_markdown(run_document(file)),
+                  "| w/1 | 4.00 ns | libuv | 2.00 ns | **2.00x slower** |");
+  EXPECT_CONTAINS(headline_svg(file), ">w/1, to libuv<");
 }
 
 TEST(Summary, ThePickLeavesTheDefaultOnlyForAClearLead) {
@@ -141,11 +143,27 @@ TEST(Summary, ShowsWhereTheClampStartsAndWhatItCosts) {
   EXPECT_CONTAINS(text, "| never | 5,000,000 | 1.00x |");
 }
 
+TEST(Summary, ARunEndsOnOneScreenWithEveryApi) {
+  const ResultFile file = read_results(REFERENCE);
+  for (const std::size_t width : {0U, 40U, 80U, 200U}) {
+    const std::string text = run_summary(file, {.width = width});
+    EXPECT_LT(std::ranges::count(text, '\n'), 50) << text;
+    for (const char* api : {"nextTick", "then", "setImmediate", "timers", "posts"}) {
+      EXPECT_CONTAINS(text, std::string("\n") + api);
+    }
+  }
+}
+
+TEST(Summary, NoBundledPeerIsTakenForAUsersOwn) {
+  for (const auto& peer : run::native_peers) {
+    EXPECT_EQ(std::ranges::count(peer_providers, peer.name), 1) << peer.name;
+  }
+}
+
 TEST(SideBySide, ShowsEachFileAndItsChange) {
   const std::array files = {results({row("a", 10), row("b", 1)}),
                             results({row("c", 2), row("a", 15)})};
-  Document document;
-  document.add(side_by_side_section(files));
+  const Document document = history_sections(history_of(files, {}, {}));
   EXPECT_CONTAINS(
       render_markdown(document),
       "| a | 10.0 ns | 15.0 ns | +50.0% |\n| b | 1.00 ns |  |  |\n| c |  | 2.00 ns |  |");
@@ -164,8 +182,8 @@ TEST(Headline, DrawsOursBesideThePeerOrSaysWhatIsMissing) {
   const std::string svg =
       headline_svg(results({row("<w>/tick.node.ring/1", 2), row("<w>/libuv/1", 8)}));
   EXPECT_CONTAINS(svg, "&lt;w&gt;");
-  EXPECT_CONTAINS(svg, R"(width="90.0")");
-  EXPECT_CONTAINS(svg, R"(width="360.0")");
+  EXPECT_CONTAINS(svg, R"(width="75.0")");
+  EXPECT_CONTAINS(svg, R"(width="300.0")");
   EXPECT_CONTAINS(error_of([] { headline_svg(results({row("a", 1)})); }), "and a peer");
 }
 
