@@ -52,7 +52,7 @@ Op op_of(const Field& step) {
 }
 
 // What the steps of a body may refer to.
-struct Scope {
+struct Enclosure {
   enum class Kind { plain, handler, async };
 
   Kind kind = Kind::plain;
@@ -63,7 +63,7 @@ struct Scope {
   bool after_promise = false;
 };
 
-std::vector<std::string> log_pieces(const Field& field, const Scope& scope) {
+std::vector<std::string> log_pieces(const Field& field, const Enclosure& scope) {
   const std::string& text = field.text();
   std::vector<std::string> pieces;
   std::size_t start = 0;
@@ -101,7 +101,7 @@ class StepReader {
   }
 
  private:
-  Body body(const Field& field, Scope scope, Scope::Kind kind = Scope::Kind::plain) {
+  Body body(const Field& field, Enclosure scope, Enclosure::Kind kind = Enclosure::Kind::plain) {
     const std::size_t length = field.length("a list of steps");
     if (scope.nesting++ > limits::nesting) {
       throw ScenarioError(
@@ -114,10 +114,10 @@ class StepReader {
       const Field item = field.item(index);
       Step& step = steps[index];
       step.op = op_of(item);
-      if (step.op == Op::return_value && (kind == Scope::Kind::plain || index + 1 < length)) {
+      if (step.op == Op::return_value && (kind == Enclosure::Kind::plain || index + 1 < length)) {
         item.fail("return must be the last step of an async body or a then, catch or finally");
       }
-      if (step.op == Op::await && kind != Scope::Kind::async) {
+      if (step.op == Op::await && kind != Enclosure::Kind::async) {
         item.fail("await must stand directly in an async body");
       }
       read(step, item, scope);
@@ -128,9 +128,9 @@ class StepReader {
     return steps;
   }
 
-  void read(Step& step, const Field& field, const Scope& scope) {
+  void read(Step& step, const Field& field, const Enclosure& scope) {
     const Field argument = field[std::string(name_of(step.op))];
-    Scope inner = scope;
+    Enclosure inner = scope;
     if (field.has("name") || step.op == Op::observe) step.name = name(field["name"]);
     if (field.has("ms")) {
       field["ms"].require(field["ms"].value.is_number(), "a number");
@@ -188,8 +188,8 @@ class StepReader {
       case Op::finally:
         step.operands = {source(field, scope)};
         inner.has_value |= step.op != Op::finally;
-        step.body = body(argument, inner, Scope::Kind::handler);
-        if (field.has("else")) step.otherwise = body(field["else"], inner, Scope::Kind::handler);
+        step.body = body(argument, inner, Enclosure::Kind::handler);
+        if (field.has("else")) step.otherwise = body(field["else"], inner, Enclosure::Kind::handler);
         break;
       case Op::all:
       case Op::race:
@@ -207,19 +207,19 @@ class StepReader {
         break;
       default:
         step.body =
-            body(argument, inner, step.op == Op::async ? Scope::Kind::async : Scope::Kind::plain);
+            body(argument, inner, step.op == Op::async ? Enclosure::Kind::async : Enclosure::Kind::plain);
     }
   }
 
   // The promise that a handler is attached to.
-  Operand source(const Field& step, const Scope& scope) {
+  Operand source(const Field& step, const Enclosure& scope) {
     if (!step.has("on") || step["on"].value.is_null()) return {.text = "", .resolved = true};
     Operand promise = operand(step["on"], scope);
     step["on"].require(promise.is_promise(), R"(a promise: "$name", "^", resolved or rejected)");
     return promise;
   }
 
-  Operand operand(const Field& field, const Scope& scope) {
+  Operand operand(const Field& field, const Enclosure& scope) {
     if (field.value.is_null()) return {};
     if (field.value.size() == 1 && field.has("resolved")) {
       Operand inner = operand(field["resolved"], scope);

@@ -13,13 +13,13 @@ namespace tick::testing {
 namespace {
 
 using Legacy = LegacyNodeLoop<RingQueue, VirtualClock>;
-using Loops = ::testing::Types<
+using EachVariant = ::testing::Types<
     NodeLoop<RingQueue, VirtualClock>, Legacy, BrowserLoop<RingQueue, VirtualClock>,
     NodeLoop<DequeQueue, VirtualClock, NodeDelay, LaneInbox, NoObserver, Policies<QueuedJobs>>>;
 
 template <std::default_initializable Loop>
 class Coroutine : public TypedLoopTest<Loop> {};
-TYPED_TEST_SUITE(Coroutine, Loops, );
+TYPED_TEST_SUITE(Coroutine, EachVariant, );
 
 TYPED_TEST(Coroutine, StartsAtOnceAndEachAwaitCostsItsJobs) {
   [](TypeParam& own, Notes& log) -> Promise<void> {
