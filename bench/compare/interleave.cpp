@@ -10,7 +10,7 @@
 namespace tickbench::compare {
 namespace {
 
-using Names = std::set<std::string>;
+using NameSet = std::set<std::string>;
 
 // Small batches keep the two sides of a benchmark close in time.
 constexpr std::size_t batch_size = 16;
@@ -50,7 +50,7 @@ class Side {
         contender_.sample_mean(*std::ranges::find(file().benchmarks, name, &Benchmark::run_name)));
   }
 
-  void forget(const Names& names) {
+  void forget(const NameSet& names) {
     for (Benchmark& benchmark : file().benchmarks) {
       if (!names.contains(benchmark.run_name) || !benchmark.usable()) continue;
       benchmark.clear_readings();
@@ -61,7 +61,7 @@ class Side {
  private:
   bool add(std::optional<ResultFile> result) {
     if (!result) return false;
-    Names lost, timed;
+    NameSet lost, timed;
     for (const Benchmark& benchmark : result->benchmarks) {
       (benchmark.failures + benchmark.skips > 0 ? lost : timed).insert(benchmark.run_name);
     }
@@ -74,7 +74,7 @@ class Side {
   }
 
   const Contender& contender_;
-  Names runnable_;
+  NameSet runnable_;
   results::Accumulator accumulator_;
 };
 
@@ -110,12 +110,12 @@ class Interleaver {
               const ShowProgress& progress)
       : sides_{Side(contenders[0]), Side(contenders[1])}, rule_(rule), show_progress_(progress) {}
 
-  InterleavedRun run(const Names& all, int processes) {
+  InterleavedRun run(const NameSet& all, int processes) {
     if (!run_rounds(all, processes, {"screening", 0, 0.3})) return so_far(false);
 
     // The readings that made a benchmark a suspect are biased by that very choice, so they go.
     InterleavedRun screened = so_far(false);
-    Names suspects = names_with([&](const Change& change) {
+    NameSet suspects = names_with([&](const Change& change) {
       return change.exceeds(screened_from * rule_.threshold) ||
              !is_settled(change, rule_.threshold);
     });
@@ -144,8 +144,8 @@ class Interleaver {
   InterleavedRun so_far(bool finished) { return {{sides_[0].file(), sides_[1].file()}, finished}; }
 
   template <std::predicate<const Outcome&> Predicate>
-  Names names_where(Predicate holds) {
-    Names names;
+  NameSet names_where(Predicate holds) {
+    NameSet names;
     for (const Outcome& outcome : judge(sides_[0].file(), sides_[1].file(), rule_).outcomes) {
       if (holds(outcome)) names.insert(outcome.run_name);
     }
@@ -153,7 +153,7 @@ class Interleaver {
   }
 
   template <std::predicate<const Change&> Predicate>
-  Names names_with(Predicate holds) {
+  NameSet names_with(Predicate holds) {
     return names_where(
         [&](const Outcome& outcome) { return std::ranges::any_of(outcome.changes, holds); });
   }
@@ -172,7 +172,7 @@ class Interleaver {
     return true;
   }
 
-  bool run_rounds(const Names& names, int processes, Stage stage) {
+  bool run_rounds(const NameSet& names, int processes, Stage stage) {
     std::vector<std::vector<std::string>> batches;
     for (const std::string& name : names) {
       if (batches.empty() || batches.back().size() == batch_size) batches.emplace_back();
@@ -183,7 +183,7 @@ class Interleaver {
   }
 
   bool look_for_stalls() {
-    Names open = names_where([](const Outcome& outcome) {
+    NameSet open = names_where([](const Outcome& outcome) {
       return outcome.ratio() && outcome.verdict != Verdict::slower;
     });
     for (std::size_t runs = 0; runs < most_long_runs && !open.empty(); ++runs) {
@@ -205,7 +205,7 @@ class Interleaver {
 
 InterleavedRun interleave(const std::array<Contender, 2>& contenders, int processes,
                           const Rule& rule, const ShowProgress& show_progress) {
-  Names all;
+  NameSet all;
   for (const Contender& side : contenders) {
     all.insert(side.benchmarks.begin(), side.benchmarks.end());
   }

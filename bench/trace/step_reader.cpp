@@ -189,7 +189,8 @@ class StepReader {
         step.operands = {source(field, scope)};
         inner.has_value |= step.op != Op::finally;
         step.body = body(argument, inner, Enclosure::Kind::handler);
-        if (field.has("else")) step.otherwise = body(field["else"], inner, Enclosure::Kind::handler);
+        if (field.has("else"))
+          step.otherwise = body(field["else"], inner, Enclosure::Kind::handler);
         break;
       case Op::all:
       case Op::race:
@@ -206,8 +207,8 @@ class StepReader {
         if (field.has("else")) step.otherwise = body(field["else"], inner);
         break;
       default:
-        step.body =
-            body(argument, inner, step.op == Op::async ? Enclosure::Kind::async : Enclosure::Kind::plain);
+        step.body = body(argument, inner,
+                         step.op == Op::async ? Enclosure::Kind::async : Enclosure::Kind::plain);
     }
   }
 

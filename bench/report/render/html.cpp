@@ -112,9 +112,7 @@ Json describe(const History& history) {
           Json::array({or_null(point.value), step_names[static_cast<std::size_t>(point.step)]}));
     }
   }
-  return {
-          {"isTime", history.metric.is_duration()},
-          {"lines", std::move(lines)}};
+  return {{"isTime", history.metric.is_duration()}, {"lines", std::move(lines)}};
 }
 
 }  // namespace
