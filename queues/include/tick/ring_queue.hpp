@@ -64,11 +64,11 @@ class RingQueue : detail::Pinned {
   void trim() noexcept { pool_.trim(); }
 
  private:
-  /// How many records to run, or one of the two below. A table of functions would be plainer, but
-  /// its extra load delays every mispredicted call.
+  /// How many records to run, which may be none, or one of the two below. A table of functions
+  /// would be plainer, but its extra load delays every mispredicted call.
   using Order = std::ptrdiff_t;
-  static constexpr Order drop = 0;
-  static constexpr Order pass = -1;  // Only moves `cursor_` past the record.
+  static constexpr Order drop = -1;
+  static constexpr Order pass = -2;  // Only moves `cursor_` past the record.
 
   /// The first word of a record. Returns how many more it could have run.
   using Thunk = Order (*)(RingQueue&, std::byte* record, Order);
@@ -83,22 +83,23 @@ class RingQueue : detail::Pinned {
     using detail::rarely;
     using Record = detail::Record<F>;
     std::byte* next = record + Record::bytes;
-    if (rarely(order <= drop)) {
-      (order == drop ? queue.head_ : queue.cursor_) = next;
+    if (rarely(order <= 0)) {
+      if (order != 0) (order == drop ? queue.head_ : queue.cursor_) = next;
       if (order == drop) Record::destroy(record);
       return 0;
     }
     queue.head_ = next;
     queue.chain_.admits<P>() ? Record::call(record) : Record::destroy(record);
-    if (rarely(--order == 0) || !queue.chain_.goes_on<P>(next == queue.tail_)) {
-      return order;
-    }
+    // Without a pace, the next record finds out that the order is used up: one branch less here.
+    if (rarely(--order == 0 && !std::same_as<P, detail::FullSpeed>)) return 0;
+    if (!queue.chain_.goes_on<P>(next == queue.tail_)) return order;
     return queue.call(next, order);
   }
 
   // A jump ends a page. It is only written when a task is about to follow it, and only read after
   // the page's last task has been destroyed.
   static Order jump(RingQueue& queue, std::byte* record, Order order) {
+    if (order == 0) return 0;
     auto* next = detail::word_at<std::byte*>(record + detail::record_word);
     if (order != pass) {
       queue.leave_page(record);

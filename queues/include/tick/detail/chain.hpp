@@ -26,7 +26,10 @@ class Chain {
   template <std::invocable<std::ptrdiff_t> Start>
   [[gnu::always_inline]] std::size_t run(const auto& queue, std::size_t limit, Start start) {
     const auto most = static_cast<std::ptrdiff_t>(std::min<std::size_t>(limit, PTRDIFF_MAX));
-    if (most == 1 && usually(!queue.empty())) return static_cast<std::size_t>(1 - start(1));
+    if (most == 1 && usually(!queue.empty())) {
+      stack_floor_ = UINTPTR_MAX;  // So that the first link is the last.
+      return static_cast<std::size_t>(1 - start(1));
+    }
     mark_stack();
     std::ptrdiff_t left = most;
     while (left != 0 && !queue.empty()) left = start(left);
