@@ -133,8 +133,8 @@ Section changes(const Comparison& comparison) {
     }
   }
   // A benchmark's other figures must not come between the ones that moved.
-  std::ranges::stable_partition(section.rows,
-                                [](const Row& row) { return row.back().tone != Tone::muted; });
+  std::stable_partition(section.rows.begin(), section.rows.end(),
+                        [](const Row& row) { return row.back().tone != Tone::muted; });
   section.notes.emplace_back(
       fmt::format("A change within {:g}% counts as the same.{}", comparison.rule.threshold * 100,
                   lacks_ratio ? " A value of zero or less has no ratio and enters no mean." : ""),

@@ -24,7 +24,8 @@ void Reader::read_header() {
   const auto refuse = [this](const std::string& why) { throw std::runtime_error(name_ + why); };
   if (input_.sgetc() == end_of_file) refuse(": the file is empty");
   for (const char expected : magic) {
-    if (byte() != expected) refuse(": not a recording; `tickbench record` makes one");
+    if (byte() != static_cast<std::uint8_t>(expected))
+      refuse(": not a recording; `tickbench record` makes one");
   }
   std::string found;
   for (std::uint8_t digit = byte(); digit != '\n' || found.empty(); digit = byte()) {

@@ -26,7 +26,7 @@ void exercise(const Source& source, const Scenario& scenario, LoopKind loop,
     try {
       const std::array traces{run_scenario(scenario, options)};
       if (options.detail == Detail::timeline)
-        html_page(scenario.title, list_steps(scenario).code, traces);
+        html_page(scenario.title, list_steps(scenario).code, traces, {});
       side_by_side(traces, true);
       return plain_text(traces[0]);
     } catch (const ScenarioError& error) {

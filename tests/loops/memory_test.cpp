@@ -192,7 +192,8 @@ TEST_P(Memory, CombinatorThatFailsHalfwayReportsNoRejection) {
 
 TEST_P(Memory, SettledCombinatorLetsGoOfItsValueAndItsLosers) {
   using Share = std::shared_ptr<int>;
-  const auto [never_settled, resolver] = common.with_resolvers<Share>();
+  const auto lasting = common.with_resolvers<Share>();
+  const Promise<Share>& never_settled = lasting.promise;
   const auto round = [&] {
     const auto [winner, win] = common.with_resolvers<Share>();
     const std::vector early{never_settled, common.resolve(census.share()), never_settled};

@@ -19,8 +19,8 @@ namespace {
 
 template <std::default_initializable Loop>
 class Threads : public TypedLoopTest<Loop> {};
-using Loops = ::testing::Types<NodeLoop<>, LegacyNodeLoop<>, BrowserLoop<>>;
-TYPED_TEST_SUITE(Threads, Loops, );
+using RealTimeLoops = ::testing::Types<NodeLoop<>, LegacyNodeLoop<>, BrowserLoop<>>;
+TYPED_TEST_SUITE(Threads, RealTimeLoops, );
 
 TYPED_TEST(Threads, RemoteKeepsTheLoopRunningAndEachPostGetsACheckpoint) {
   const std::jthread producer([this, remote = this->loop.remote()] {

@@ -13,7 +13,7 @@
 namespace tickbench::report {
 namespace {
 
-constexpr double noisy_spread = 0.1;
+constexpr double marked_spread = 0.1;
 constexpr std::size_t most_size_columns = 12;
 
 // What may explain a gap. A column that no row has is dropped.
@@ -64,7 +64,7 @@ void for_each_ranked(const Workload& workload, Visit visit) {
 }
 
 Tone tone_of(std::optional<double> spread) {
-  return spread > noisy_spread ? Tone::warning : Tone::plain;
+  return spread > marked_spread ? Tone::warning : Tone::plain;
 }
 
 void add_label_notes(Section& section, const Workload& workload) {

@@ -58,7 +58,8 @@ Section trends(const History& history) {
     section.rows.push_back({line.name, bars_of(line), value_cell(history, line.points.front()),
                             value_cell(history, line.points.back()), steps_of(history, line)});
   }
-  std::ranges::stable_partition(section.rows, [](const Row& row) { return !row[4].text.empty(); });
+  std::stable_partition(section.rows.begin(), section.rows.end(),
+                        [](const Row& row) { return !row[4].text.empty(); });
   section.notes.emplace_back(
       "Files are in the order given. A step is confirmed as by tickbench compare, which takes four "
       "processes a file.",
