@@ -1,5 +1,6 @@
 #include <tick/detail/io/watches.hpp>
 
+#include <sys/socket.h>
 #include <sys/stat.h>
 
 #include <optional>
@@ -16,6 +17,13 @@ using FileId = std::optional<std::pair<dev_t, ino_t>>;
 FileId file_of(int fd) noexcept {
   struct stat status {};
   return fstat(fd, &status) == 0 ? FileId({status.st_dev, status.st_ino}) : std::nullopt;
+}
+
+/// A number that no other socket has, or 0 for any other descriptor.
+std::uint64_t cookie_of(int fd) noexcept {
+  std::uint64_t cookie = 0;
+  socklen_t bytes = sizeof cookie;
+  return getsockopt(fd, SOL_SOCKET, SO_COOKIE, &cookie, &bytes) == 0 ? cookie : 0;
 }
 
 void cancel(const Resolver<void>& waiter, bool was_closed = false) noexcept {
@@ -36,7 +44,10 @@ struct Watches::Watch {
            (writable.pending() ? Events::write : Events::none);
   }
   Events wanted() const { return for_callback | awaited(); }
-  bool has_its_file() const { return kind != Kind::closed && file_of(handle.fd) == file; }
+  bool has_its_file() const {
+    if (kind == Kind::closed) return false;
+    return cookie != 0 ? cookie_of(handle.fd) == cookie : file_of(handle.fd) == file;
+  }
 
   void stop_waiting() {
     cancel(readable, kind == Kind::closed);
@@ -50,7 +61,8 @@ struct Watches::Watch {
   /// May be more than is wanted: a coroutine usually asks again before the next event, so interest
   /// is only withdrawn when an event finds nobody waiting.
   Events registered;
-  FileId file;
+  std::uint64_t cookie = cookie_of(handle.fd);
+  FileId file = cookie == 0 ? file_of(handle.fd) : std::nullopt;
   Kind kind = Kind::polled;
   Resolver<void> readable{};
   Resolver<void> writable{};
@@ -83,8 +95,7 @@ void Watches::attach(Poller& poller) {
 WatchHandle Watches::add(int fd, Events events, Function<Events> callback) {
   const auto index = static_cast<std::size_t>(fd);
   const WatchHandle handle{++last_id_, fd};
-  auto watch =
-      std::make_unique<Watch>(Watch{handle, std::move(callback), events, events, file_of(fd)});
+  auto watch = std::make_unique<Watch>(Watch{handle, std::move(callback), events, events});
   Watch* earlier = index < by_fd_.size() ? by_fd_[index].get() : nullptr;
   if (earlier != nullptr && confirm_open(*earlier)) {
     fail("watch descriptor " + std::to_string(fd), EEXIST);
@@ -231,7 +242,9 @@ bool Watches::is_in_poller(const Watch& watch) const noexcept {
 }
 
 bool Watches::confirm_open(Watch& watch) noexcept {
-  const bool is_open = is_in_poller(watch) ? poller_->contains(watch.handle) : watch.has_its_file();
+  // Asking epoll walks a tree of all watches, but only a socket has an id that is always its own.
+  const bool asks_poller = watch.cookie == 0 && is_in_poller(watch);
+  const bool is_open = asks_poller ? poller_->contains(watch.handle) : watch.has_its_file();
   if (!is_open) mark_closed(watch);
   return is_open;
 }
