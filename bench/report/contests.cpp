@@ -88,11 +88,15 @@ const Contestant* Contest::rival() const {
   return best([](const Contestant& entry) { return entry.role == Role::peer && entry.is_fair(); });
 }
 
-const Contestant* Contest::yardstick() const {
-  if (const Contestant* peer = rival()) return peer;
-  return best(
-      [](const Contestant& entry) { return entry.role == Role::runtime && entry.is_fair(); });
+const Contestant* Contest::context() const {
+  const Contestant* peer = rival();
+  return best([&](const Contestant& entry) {
+    return entry.role == Role::runtime && entry.is_fair() &&
+           (peer == nullptr || entry.figure.value < peer->figure.value);
+  });
 }
+
+const Contestant* Contest::yardstick() const { return rival() != nullptr ? rival() : context(); }
 
 std::string_view Contest::loop() const {
   std::string_view found;

@@ -77,6 +77,8 @@ struct Contest {
 
   /// The best native peer that gives the same guarantees.
   const Contestant* rival() const;
+  /// The best JavaScript runtime, if it beats the rival or there is none.
+  const Contestant* context() const;
   /// What ratios are taken against: the rival, or for want of one the best JavaScript runtime.
   const Contestant* yardstick() const;
   /// The default loop, unless the workload needs another, as messages need the browser's.

@@ -15,13 +15,14 @@ void add_design(Row& row, const Quoted& quoted, const std::string& subject) {
   row.push_back(entry != nullptr ? against_yardstick(*quoted.contest, *entry) : Cell());
 }
 
-// One row for the best peers, and one for the JavaScript runtimes that stand in where none exists.
+// One row for the best peers, and one for the JavaScript runtimes where they are ahead of those.
 void add_yardsticks(Section& section, const ApiFinding& api, Role role) {
   Row row = {role == Role::peer ? "best peer" : Cell("JS, as context", Tone::muted)};
   bool has_any = false;
   for (const Contest* contest : {api.throughput.contest, api.latency.contest}) {
-    const Contestant* other = contest != nullptr ? contest->yardstick() : nullptr;
-    const bool is_here = other != nullptr && other->role == role;
+    const auto find = role == Role::peer ? &Contest::rival : &Contest::context;
+    const Contestant* other = contest != nullptr ? (contest->*find)() : nullptr;
+    const bool is_here = other != nullptr;
     row.emplace_back(is_here ? format_time(other->figure.value) : "");
     row.emplace_back(is_here ? other->subject : "");
     has_any |= is_here;

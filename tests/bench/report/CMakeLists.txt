@@ -20,3 +20,6 @@ add_test(NAME bench.layers
 
 tick_node_test(report.answer answer.test.mjs)
 tick_browser_test(report_pages page_test.mjs)
+
+add_test(NAME report.figures COMMAND ${CMAKE_COMMAND} -E env TICKBENCH=$<TARGET_FILE:tickbench>
+                                     ${PROJECT_SOURCE_DIR}/scripts/figures --check)

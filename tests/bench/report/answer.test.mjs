@@ -58,6 +58,7 @@ test("JavaScript is context, and never the best peer", () => {
   );
   assert.match(text, /JS, as context 50.5 ns bun/);
   assert.match(text, /best peer 8.08 ns asio/);
+  assert.match(text, /JS, as context 3.03 ns bun/);
 });
 
 test("the worst losses are of every kind and at any size", () => {
