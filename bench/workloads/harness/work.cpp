@@ -10,6 +10,15 @@ namespace tickbench {
 
 using workloads::program_batch;
 
+// One aligned copy: where an inlined one happens to lie changes its time threefold.
+[[gnu::aligned(64)]] void compute(std::uint32_t steps) {
+  std::uint64_t value = steps;
+  for (; steps > 0; --steps) {
+    value = value * value + 1;
+    asm volatile("" : "+r"(value));
+  }
+}
+
 void time_net(Trial& trial, std::uint64_t operations,
               const std::function<bool(std::int64_t& net_ns)>& batch) {
   std::vector<std::int64_t> samples;

@@ -11,13 +11,7 @@ namespace tickbench {
 
 /// A chain of multiplications, each of about a nanosecond. It is the same work in every process,
 /// which work that is measured by a clock would not be.
-inline void compute(std::uint32_t steps) {
-  std::uint64_t value = steps;
-  for (; steps > 0; --steps) {
-    value = value * value + 1;
-    asm volatile("" : "+r"(value));
-  }
-}
+void compute(std::uint32_t steps);
 
 /// Trial::time, where each batch says how much of its time was the scheduler's. The row's figure,
 /// `scheduler_ns`, is the median of that for each operation.

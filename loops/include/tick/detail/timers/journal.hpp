@@ -49,13 +49,13 @@ class TimerJournal {
   [[gnu::always_inline]] void advance(const TimerLists& lists, Apply apply) noexcept {
     const std::size_t ready = fetched_;
     fetch_up_to(noted_ - group, lists);
-    apply_up_to(ready, apply);
+    apply_up_to(ready, lists, apply);
   }
 
   template <std::invocable<const Entry&> Apply>
   [[gnu::always_inline]] void finish(const TimerLists& lists, Apply apply) noexcept {
     fetch_up_to(noted_, lists);
-    apply_up_to(noted_, apply);
+    apply_up_to(noted_, lists, apply);
     noted_ = fetched_ = applied_ = 0;
   }
 
@@ -72,8 +72,13 @@ class TimerJournal {
     }
   }
 
-  [[gnu::always_inline]] void apply_up_to(std::size_t end, auto apply) noexcept {
-    for (std::size_t place = std::exchange(applied_, end); place != end; ++place) apply(at(place));
+  [[gnu::always_inline]] void apply_up_to(std::size_t end, const TimerLists& lists,
+                                          auto apply) noexcept {
+    const std::size_t first = std::exchange(applied_, end);
+    for (std::size_t place = first; lists.has_many_lists() && place != end; ++place) {
+      if (at(place).call != Call::clear) lists.prefetch_last(at(place).timer.delay);
+    }
+    for (std::size_t place = first; place != end; ++place) apply(at(place));
   }
 
   // Counts of calls since the journal was last empty.

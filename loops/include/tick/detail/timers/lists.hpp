@@ -76,6 +76,10 @@ class TimerLists : Pinned {
   [[gnu::always_inline]] void prefetch_list(ListKey key) const noexcept {
     prefetch_timer(buckets_[bucket_of(key)]);
   }
+  [[gnu::always_inline]] void prefetch_last(ListKey key) const noexcept {
+    const SlotIndex list = buckets_[bucket_of(key)];
+    if (usually(list != no_slot)) __builtin_prefetch(&slots_[slots_[list].previous].next);
+  }
   [[gnu::always_inline]] void prefetch_neighbours(SlotIndex index) const noexcept {
     if (rarely(index >= slots_.limit())) return;
     __builtin_prefetch(&slots_[slots_[index].previous].next);
