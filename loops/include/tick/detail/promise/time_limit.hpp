@@ -27,7 +27,8 @@ class TimeLimit : Entrant {
     require_same_loop(core, input);
     timed_out_error();  // Now, while it may still throw.
     TimeLimit& self = *core.helpers.create<TimeLimit>(loop, core);
-    self.timer_ = loop.set_timeout(Alarm(&self), limit);
+    Alarm alarm(&self);  // Before the limit is converted, which may throw.
+    self.timer_ = loop.set_timeout(std::move(alarm), limit);
     ++self.refs;
     self.enter(core, input);
     return self.result_.promise();
