@@ -35,7 +35,7 @@ std::string describe(const Ending& ending) {
   if (options.loop == "all")
     message += fmt::format(" (on the {} loop)", name_of(outcome.trace.loop));
   if (auto& lines = outcome.trace.lines; lines.size() > limits::lines_shown_after_stop) {
-    lines.resize(limits::lines_shown_after_stop);
+    lines.keep_first(limits::lines_shown_after_stop);
     message += fmt::format("; the first {} lines are shown", lines.size());
   }
   if (!outcome.trace.lines.empty() && !options.html) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <tuple>
 
 #include "support/escape.hpp"
 
@@ -89,10 +90,11 @@ void check_depth(std::string_view text, const std::string& name, std::size_t max
   }
 }
 
-nlohmann::json parse_json(std::string_view text, const std::string& name, std::size_t max_depth) {
+void check_json(std::string_view text, const std::string& name, std::size_t max_depth) {
   check_depth(text, name, max_depth);
   try {
-    return nlohmann::json::parse(text);
+    std::ignore =
+        nlohmann::json::parse(text, [](int, auto, auto&) { return false; });  // Keeps nothing.
   } catch (const nlohmann::json::parse_error& error) {
     throw syntax_error(text, error.byte, name, error.what());
   } catch (const nlohmann::json::out_of_range& error) {

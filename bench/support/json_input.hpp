@@ -2,15 +2,14 @@
 #pragma once
 
 #include <cstddef>
-#include <nlohmann/json_fwd.hpp>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 
 namespace tickbench {
 
-/// Parses one value. Errors read "name: line L, column C: cause".
-nlohmann::json parse_json(std::string_view text, const std::string& name, std::size_t max_depth);
+/// Throws unless the text is one value. Errors read "name: line L, column C: cause".
+void check_json(std::string_view text, const std::string& name, std::size_t max_depth);
 
 /// Throws such an error if the text nests deeper, which would overflow a recursive reader.
 void check_depth(std::string_view text, const std::string& name, std::size_t max_depth);

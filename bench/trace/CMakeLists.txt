@@ -1,8 +1,8 @@
 add_library(tickbench_trace STATIC
-  choices.cpp command.cpp default_hosts.cpp html_output.cpp interpreter.cpp javascript.cpp
-  json_places.cpp listing.cpp literals.cpp observed_hosts.cpp scenario.cpp scenario_reader.cpp
-  session.cpp step_reader.cpp text_output.cpp timeline.cpp value.cpp)
-target_link_libraries(tickbench_trace PUBLIC tickbench_support PRIVATE tick::loops)
+  choices.cpp command.cpp default_hosts.cpp field.cpp html_output.cpp interpreter.cpp javascript.cpp
+  json_places.cpp lines.cpp listing.cpp literals.cpp observed_hosts.cpp scenario.cpp
+  scenario_reader.cpp session.cpp step_reader.cpp text_output.cpp timeline.cpp value.cpp)
+target_link_libraries(tickbench_trace PUBLIC tickbench_support Boost::headers PRIVATE tick::loops)
 # Optimising a loop for every choice would double the build. The default ones are optimised.
 set_source_files_properties(observed_hosts.cpp PROPERTIES
                             COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-Og>)

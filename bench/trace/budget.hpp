@@ -22,6 +22,11 @@ class Budget {
     require(text_ += bytes, limits::text_bytes, "bytes of output");
   }
 
+  void append(std::string& line, std::string_view text) {
+    spend_text(text.size());
+    line += text;
+  }
+
   static void require(std::size_t used, std::size_t limit, std::string_view what) {
     if (used <= limit) return;
     throw std::runtime_error("stopped at the limit of " + std::to_string(limit) + ' ' +

@@ -19,17 +19,20 @@ namespace {
 void print(std::string_view text) { write_file("-", text); }
 
 // Each run of lines goes to the stream that the runtime would print it on.
-void print_plain(std::span<const Line> lines) {
-  while (!lines.empty()) {
-    const bool is_error = lines.front().is_error;
-    const std::size_t count = std::ranges::find(lines, !is_error, &Line::is_error) - lines.begin();
-    const std::string text = plain_text(lines.first(count));
-    if (is_error) {
+void print_plain(const Lines& lines) {
+  constexpr std::size_t piece_bytes = 1 << 16;
+  std::string text;
+  for (std::size_t index = 0; index < lines.size(); ++index) {
+    const Line line = lines[index];
+    text += plain_text(line);
+    const bool goes_on = index + 1 < lines.size() && lines[index + 1].is_error == line.is_error;
+    if (goes_on && text.size() < piece_bytes) continue;
+    if (line.is_error) {
       fmt::print(stderr, "{}", text);
     } else {
       print(text);
     }
-    lines = lines.subspan(count);
+    text.clear();
   }
 }
 

@@ -1,59 +1,61 @@
-// A JSON value that knows its place in the scenario, so that every complaint can name it.
+// A value in a scenario's JSON that knows its place, so that every complaint can name it.
+// It is read from the text when asked for: a parsed tree would take twenty times the file's size.
 #pragma once
 
-#include <fmt/format.h>
-
-#include <cmath>
-#include <nlohmann/json.hpp>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
 #include <string>
+#include <string_view>
 
-#include "trace/limits.hpp"
+#include "trace/json_places.hpp"
 #include "trace/scenario.hpp"
 
 namespace tickbench::trace {
 
-struct Field {
-  const nlohmann::json& value;
-  std::string place;
+class Field {
+ public:
+  using Members = std::map<std::string, Field, std::less<>>;
 
-  [[noreturn]] void fail(const std::string& cause) const { throw ScenarioError(place, cause); }
+  /// The outermost value.
+  explicit Field(const JsonText& json) : Field(json, json.start(), json.start()) {}
 
-  void require(bool holds, std::string_view wanted) const {
-    if (holds) return;
-    const bool is_brief = value.is_number() || value.is_boolean() || value.is_null();
-    fail(fmt::format("expected {}, found {}", wanted, is_brief ? value.dump() : value.type_name()));
-  }
+  [[noreturn]] void fail(const std::string& cause) const;
+  void require(bool holds, std::string_view wanted) const;
 
-  bool has(const char* key) const { return value.contains(key); }
+  std::string_view spelling() const { return json_->value_at(start_); }
+  bool is_object() const { return json_->at(start_) == '{'; }
+  bool is_string() const { return json_->at(start_) == '"'; }
+  bool is_null() const { return json_->at(start_) == 'n'; }
 
-  Field operator[](const std::string& key) const {
-    if (!value.contains(key)) fail(fmt::format("\"{}\" is missing", key));
-    return {value[key], place.empty() ? key : place + '.' + key};
-  }
+  /// None unless it is an object.
+  const Members& members() const;
+  bool has(std::string_view key) const { return members().contains(key); }
+  const Field& operator[](std::string_view key) const;
 
-  Field item(std::size_t index) const {
-    return {value[index], fmt::format("{}[{}]", place, index)};
-  }
+  /// These two require a list, and describe it as `wanted`.
+  std::size_t length(std::string_view wanted) const;
+  void for_each_item(std::string_view wanted, const std::function<void(const Field&)>& visit) const;
 
-  std::size_t length(std::string_view wanted) const {
-    require(value.is_array(), wanted);
-    return value.size();
-  }
+  std::string text() const;
+  double number() const;
+  std::int64_t whole_number(int least) const;
 
-  const std::string& text() const {
-    require(value.is_string(), "text");
-    return value.get_ref<const std::string&>();
-  }
+ private:
+  Field(const JsonText& json, std::size_t place, std::size_t start)
+      : json_(&json), place_(place), start_(start) {}
 
-  std::int64_t whole_number(int least) const {
-    const double number = value.is_number() ? value.get<double>() : -1;
-    require(number >= least && number <= limits::virtual_ms && std::trunc(number) == number,
-            fmt::format("a whole number from {} to {}", least, limits::virtual_ms));
-    return static_cast<std::int64_t>(number);
-  }
+  std::string_view type() const;
+
+  const JsonText* json_;
+  std::size_t place_;  // Of its key, if it has one.
+  std::size_t start_;
+  mutable std::shared_ptr<const Members> members_;
 };
 
-/// Reads and checks the list of steps in `main`, adding the names that they use to `names`.
-Body read_main(const Field& main, std::vector<std::string>& names);
+/// Reads and checks the list of steps in `main` into the scenario, with the names that they use.
+void read_main(const Field& main, Scenario& scenario);
 
 }  // namespace tickbench::trace

@@ -34,7 +34,9 @@ std::uint32_t real_delay(LoopKind loop, double ms, unsigned nesting) {
 // The shape that page/page.js describes as Run.
 Json run_json(const Trace& trace) {
   Json lines = Json::array();
-  for (const Line& line : trace.lines) lines.push_back(line.text);
+  for (std::size_t line = 0; line < trace.lines.size(); ++line) {
+    lines.push_back(trace.lines[line].text);
+  }
   Json entries = Json::array();
   std::vector<std::string_view> queues = queues_of(trace.loop);
   std::vector<unsigned> levels;  // Of timer nesting, for each entry so far.

@@ -1,4 +1,5 @@
 // What each step means, in calls to the public API of a real loop and its promises.
+#include <boost/smart_ptr/intrusive_ref_counter.hpp>
 #include <stdexcept>
 #include <utility>
 
@@ -15,19 +16,26 @@ struct ModuleJobs {
 constexpr ModuleJobs node_module{1, 4};
 constexpr ModuleJobs browser_module{0, 1};
 
+/// A run of a `recurse`: its counter, and the value that it saw.
+struct Recursion : boost::intrusive_ref_counter<Recursion, boost::thread_unsafe_counter> {
+  Recursion(const Step& recurse, std::int64_t counter, Value seen)
+      : step(recurse), depth(counter), value(std::move(seen)) {}
+
+  const Step& step;
+  std::int64_t depth;
+  Value value;
+};
+
 /// What a callback keeps of the place where it was made.
 struct Scope {
   std::int64_t counter = 0;
   Value value;
-  // The nearest `recurse`, its counter, and the value that it saw.
-  const Step* recursion = nullptr;
-  std::int64_t depth = 0;
-  Value recursion_value;
+  boost::intrusive_ptr<const Recursion> recursion;  // The nearest.
 };
 
 /// A body that is running.
 struct Cursor {
-  const Body& body;
+  Body body;
   Scope scope;
   std::size_t next = 0;
   Promise previous{};
@@ -61,13 +69,21 @@ class Interpreter {
   }
 
  private:
+  template <std::copyable Outcome, bool IsElse = false>
+  auto handler(const Step& step, const Scope& scope) {
+    return [this, &step, inner = scope](Outcome outcome) mutable {
+      inner.value = Value(std::move(outcome));
+      return call(IsElse ? *step.extras->otherwise : step.body(), std::move(inner));
+    };
+  }
+
   void after_jobs(int jobs, const Callback& callback) {
     if (jobs == 0) return callback();
     host_.schedule(
         Op::queue_microtask, [=, this] { after_jobs(jobs - 1, callback); }, 0);
   }
 
-  Resolution call(const Body& body, Scope scope) {
+  Resolution call(Body body, Scope scope) {
     Cursor cursor{body, std::move(scope)};
     advance(cursor);
     return cursor.result;
@@ -93,26 +109,27 @@ class Interpreter {
 
   void execute(const Step& step, Cursor& cursor) {
     const Scope& scope = cursor.scope;
-    session_.budget.spend_steps(1 + (step.operands.size() > 1 ? step.operands.size() : 0));
+    session_.budget.spend_steps(
+        1 + (step.extras->operands.size() > 1 ? step.extras->operands.size() : 0));
     switch (step.op) {
       case Op::log:
         log(step, scope);
         break;
       case Op::busy:
-        host_.advance(std::chrono::milliseconds(step.count));
+        host_.advance(std::chrono::milliseconds(step.count()));
         session_.read_clock();
         break;
       case Op::throw_text:
         session_.budget.spend_throw();
         session_.add_frame(name_of(step.op), &step);
-        throw Thrown{step.text.front()};
+        throw Thrown{step.text()};
       case Op::repeat:
         return repeat(step, scope);
       case Op::recurse:
         return recurse(step, 1, scope.value);
       case Op::again:
-        if (scope.depth >= scope.recursion->count) break;
-        return recurse(*scope.recursion, scope.depth + 1, scope.recursion_value);
+        if (scope.recursion->depth >= scope.recursion->step.count()) break;
+        return recurse(scope.recursion->step, scope.recursion->depth + 1, scope.recursion->value);
       case Op::clear:
       case Op::refresh:
       case Op::ref:
@@ -126,7 +143,7 @@ class Interpreter {
         break;
       case Op::await:
       case Op::return_value:
-        cursor.result = evaluate(step.operands.front(), cursor);
+        cursor.result = evaluate(step.extras->operands.front(), cursor);
         break;
       default:
         if (!makes_promise(step.op)) {
@@ -134,7 +151,7 @@ class Interpreter {
           break;
         }
         cursor.previous = make_promise(step, cursor);
-        if (step.name) bindings_[*step.name].promise = cursor.previous;
+        if (step.extras->name) bindings_[*step.extras->name].promise = cursor.previous;
         if (Timeline* timeline = session_.timeline()) timeline->made(step, cursor.previous);
     }
     session_.add_frame(name_of(step.op), &step);
@@ -142,28 +159,29 @@ class Interpreter {
 
   void log(const Step& step, const Scope& scope) {
     std::string line;
-    for (const std::string& piece : step.text) {
+    for (std::string_view rest = step.text(); !rest.empty();) {
+      const std::string_view piece = take_log_piece(rest);
       if (piece == "{v}") {
         scope.value.print(line, session_.budget);
       } else if (piece == "{t}" || piece == "{i}") {
-        Value(std::to_string(piece == "{t}" ? session_.ms() : scope.counter))
-            .print(line, session_.budget);
+        session_.budget.append(line,
+                               std::to_string(piece == "{t}" ? session_.ms() : scope.counter));
       } else {
-        Value(piece).print(line, session_.budget);
+        session_.budget.append(line, piece);
       }
     }
-    session_.log(std::move(line));
+    session_.log(line);
   }
 
   void repeat(const Step& step, Scope scope) {
-    for (scope.counter = 1; scope.counter <= step.count && !session_.has_failed();
+    for (scope.counter = 1; scope.counter <= step.count() && !session_.has_failed();
          ++scope.counter) {
-      call(step.body, scope);
+      call(step.body(), scope);
     }
   }
 
   void recurse(const Step& step, std::int64_t depth, const Value& value) {
-    call(step.body, {depth, value, &step, depth, value});
+    call(step.body(), {depth, value, new Recursion(step, depth, value)});
   }
 
   void schedule(const Step& step, const Scope& scope) {
@@ -173,37 +191,38 @@ class Interpreter {
     auto callback = [this, &step, inner = scope, ticket, interval, runs = 0]() mutable {
       session_.start_callback(step, ticket);
       if (interval) inner.counter = ++runs;
-      if (interval && runs == step.count) host_.apply(Op::clear, *interval);
-      call(step.body, inner);
+      if (interval && runs == step.extras->times) host_.apply(Op::clear, *interval);
+      call(step.body(), inner);
     };
-    const Handle handle = host_.schedule(step.op, std::move(callback), step.ms);
+    const Handle handle = host_.schedule(step.op, std::move(callback), step.ms());
     if (interval) *interval = handle;
     if (timeline != nullptr) timeline->scheduled(step, handle);
-    if (!step.name) return;
+    if (!step.extras->name) return;
     // A name can refresh a timeout after it has run.
     if (const auto* timer = std::get_if<tick::TimerHandle>(&handle)) host_.retain(*timer);
-    Binding& binding = bindings_[*step.name];
+    Binding& binding = bindings_[*step.extras->name];
     (step.op == Op::observe ? binding.observer : binding.callback) = {handle, ticket};
   }
 
   void apply(const Step& step) {
-    const Binding& binding = bindings_[*step.name];
+    const Binding& binding = bindings_[*step.extras->name];
     const auto& [handle, ticket] = step.op == Op::mutate ? binding.observer : binding.callback;
     if (std::holds_alternative<std::monostate>(handle)) return;
     if (step.op == Op::refresh && !std::holds_alternative<tick::TimerHandle>(handle)) {
       throw std::runtime_error("refresh needs a timeout or an interval, but " +
-                               spelling(*step.name) + " names an immediate");
+                               spelling(*step.extras->name) + " names an immediate");
     }
     host_.apply(step.op, handle);
     if (Timeline* timeline = session_.timeline()) timeline->applied(step, ticket);
   }
 
   void settle(const Step& step, const Cursor& cursor) {
-    const tick::Resolver<Value>& resolver = bindings_[*step.name].resolver;
+    const tick::Resolver<Value>& resolver = bindings_[*step.extras->name].resolver;
     if (!resolver.promise()) return;
-    if (step.op == Op::resolve) return resolver.resolve(evaluate(step.operands.front(), cursor));
+    if (step.op == Op::resolve)
+      return resolver.resolve(evaluate(step.extras->operands.front(), cursor));
     resolver.reject(
-        error_of(step.text.empty() ? std::string_view("undefined") : step.text.front()));
+        error_of(step.text().data() == nullptr ? std::string_view("undefined") : step.text()));
   }
 
   Promise make_promise(const Step& step, const Cursor& cursor) {
@@ -212,24 +231,24 @@ class Interpreter {
     if (step.op == Op::promise) {
       return promises_.promise<Value>([&](tick::Resolver<Value> resolver) {
         if (Timeline* timeline = session_.timeline()) timeline->made(step, resolver.promise());
-        bindings_[*step.name].resolver = std::move(resolver);
-        call(step.body, scope);
+        bindings_[*step.extras->name].resolver = std::move(resolver);
+        call(step.body(), scope);
       });
     }
     std::vector<Promise> inputs;
-    inputs.reserve(step.operands.size());
-    for (const Operand& operand : step.operands) {
+    inputs.reserve(step.extras->operands.size());
+    for (const Operand& operand : step.extras->operands) {
       inputs.push_back(promises_.resolve(evaluate(operand, cursor)));
     }
     switch (step.op) {
       case Op::then:
-        if (!step.otherwise) return inputs[0].then(handler<Value>(step.body, scope));
-        return inputs[0].then(handler<Value>(step.body, scope),
-                              handler<std::exception_ptr>(*step.otherwise, scope));
+        if (!step.extras->otherwise) return inputs[0].then(handler<Value>(step, scope));
+        return inputs[0].then(handler<Value>(step, scope),
+                              handler<std::exception_ptr, true>(step, scope));
       case Op::catch_error:
-        return inputs[0].catch_error(handler<std::exception_ptr>(step.body, scope));
+        return inputs[0].catch_error(handler<std::exception_ptr>(step, scope));
       case Op::finally:
-        return inputs[0].finally([this, &step, scope] { return call(step.body, scope); });
+        return inputs[0].finally([this, &step, scope] { return call(step.body(), scope); });
       case Op::all:
         return promises_.all<Value>(inputs);
       case Op::race:
@@ -242,16 +261,8 @@ class Interpreter {
     }
   }
 
-  template <std::copyable Outcome>
-  std::function<Resolution(Outcome)> handler(const Body& body, const Scope& scope) {
-    return [this, &body, inner = scope](Outcome outcome) mutable {
-      inner.value = Value(std::move(outcome));
-      return call(body, std::move(inner));
-    };
-  }
-
   Promise call_async(const Step& step, const Scope& scope) {
-    return host_.call_async([this, cursor = Cursor{step.body, scope}](
+    return host_.call_async([this, cursor = Cursor{step.body(), scope}](
                                 const Value& value, const std::exception_ptr& error) mutable {
       if (cursor.next > 0) resume(cursor, value, error);
       const bool awaits = advance(cursor);
@@ -264,14 +275,17 @@ class Interpreter {
     cursor.scope.value = error ? Value(error) : value;
     if (!error || session_.has_failed()) return;
     session_.attempt(&await, [&] { session_.budget.spend_throw(); });
-    if (!await.otherwise) std::rethrow_exception(error);
-    call(*await.otherwise, cursor.scope);
+    if (!await.extras->otherwise) std::rethrow_exception(error);
+    call(*await.extras->otherwise, cursor.scope);
   }
 
   Resolution evaluate(const Operand& operand, const Cursor& cursor) {
     switch (operand.kind) {
       case Operand::Kind::previous:
         return cursor.previous;
+      case Operand::Kind::text:
+        if (operand.resolved) return promises_.resolve(Value(operand.text));
+        return Value(operand.text);
       case Operand::Kind::rejected:
         return promises_.reject<Value>(error_of(operand.text));
       case Operand::Kind::named:
@@ -279,8 +293,7 @@ class Interpreter {
         throw std::runtime_error("unbound name: no promise is named " + spelling(operand.name) +
                                  " yet");
       default:
-        const Value value = operand.kind == Operand::Kind::text ? Value(operand.text) : Value();
-        return operand.resolved ? Resolution(promises_.resolve(value)) : Resolution(value);
+        return operand.resolved ? Resolution(resolved_) : Resolution();
     }
   }
 
@@ -294,6 +307,7 @@ class Interpreter {
   Session session_;
   Host& host_ = session_.host();
   tick::PromiseFactory& promises_ = host_.promises();
+  const Promise resolved_ = promises_.resolve(Value());
   std::vector<Binding> bindings_;
   std::size_t call_depth_ = 0;
 };

@@ -17,9 +17,7 @@ struct Variables {
 };
 
 bool uses_previous(const Step& step) {
-  return std::any_of(step.operands.begin(), step.operands.end(), [](const Operand& operand) {
-    return operand.kind == Operand::Kind::previous;
-  });
+  return std::ranges::count(step.extras->operands, Operand::Kind::previous, &Operand::kind) != 0;
 }
 
 class Translator {
@@ -29,7 +27,7 @@ class Translator {
   Listing listing;
 
  private:
-  void steps(const Body& body, Variables variables) {
+  void steps(Body body, Variables variables) {
     for (std::size_t index = 0; index < body.size(); ++index) {
       const Step& step = body[index];
       listing.line_of[&step] = lines_ + 1;
@@ -47,20 +45,20 @@ class Translator {
       case Op::log:
         return line("log({});", log_text(step, variables));
       case Op::busy:
-        return line("{}({});", helper("busy"), step.count);
+        return line("{}({});", helper("busy"), step.count());
       case Op::throw_text:
-        return line("throw {};", js_string(step.text.front()));
+        return line("throw {};", js_string(step.text()));
       case Op::repeat:
         inner.counter = fresh('i');
-        line("for (let {0} = 1; {0} <= {1}; {0}++) {{", inner.counter, step.count);
-        return block(step.body, inner, "}");
+        line("for (let {0} = 1; {0} <= {1}; {0}++) {{", inner.counter, step.count());
+        return block(step.body(), inner, "}");
       case Op::recurse: {
         const std::string function = fresh('r');
         inner.counter = fresh('i');
         inner.again =
-            fmt::format("if ({0} < {1}) {2}({0} + 1);", inner.counter, step.count, function);
+            fmt::format("if ({0} < {1}) {2}({0} + 1);", inner.counter, step.count(), function);
         line("(function {}({}) {{", function, inner.counter);
-        return block(step.body, inner, "})(1);");
+        return block(step.body(), inner, "})(1);");
       }
       case Op::again:
         return line("{}", variables.again);
@@ -83,7 +81,7 @@ class Translator {
       case Op::reject:
         return act_on(
             "settlers", step,
-            fmt::format("reject({})", step.text.empty() ? "" : js_string(step.text.front())));
+            fmt::format("reject({})", step.text().data() == nullptr ? "" : js_string(step.text())));
       case Op::await:
         return await(step, variables);
       case Op::return_value:
@@ -92,7 +90,7 @@ class Translator {
         line("{}.set({}, document.createTextNode(''));", helper("nodes"), name(step));
         line("new MutationObserver(() => {{");
         return block(
-            step.body, inner,
+            step.body(), inner,
             fmt::format("}}).observe(nodes.get({}), {{ characterData: true }});", name(step)));
       case Op::mutate:
         return act_on("nodes", step, "appendData('.')");
@@ -105,7 +103,7 @@ class Translator {
   void handle_step(const Step& step, Variables inner) {
     const bool repeats = step.op == Op::set_interval;
     const bool timed = repeats || step.op == Op::set_timeout;
-    const std::string handle = step.name || repeats ? fresh('h') : "";
+    const std::string handle = step.extras->name || repeats ? fresh('h') : "";
     const std::string runs = repeats ? fresh('n') : "";
     if (repeats) line("let {} = 0;", runs);
     listing.line_of[&step] = lines_ + 1;
@@ -113,10 +111,10 @@ class Translator {
     if (repeats) {
       inner.counter = fresh('i');
       line("  const {} = ++{};", inner.counter, runs);
-      line("  if ({} === {}) clearInterval({});", inner.counter, step.count, handle);
+      line("  if ({} === {}) clearInterval({});", inner.counter, step.extras->times, handle);
     }
-    block(step.body, inner, timed ? fmt::format("}}, {});", step.ms) : "});");
-    if (!step.name) return;
+    block(step.body(), inner, timed ? fmt::format("}}, {});", step.ms()) : "});");
+    if (!step.extras->name) return;
     const std::string_view cancel = timed                          ? "clearTimeout"
                                     : step.op == Op::set_immediate ? "clearImmediate"
                                                                    : "cancelAnimationFrame";
@@ -125,54 +123,55 @@ class Translator {
   }
 
   void promise_step(const Step& step, Variables& variables, bool next_step_uses_it) {
-    const std::string promise = step.name || next_step_uses_it ? fresh('p') : "";
+    const std::string promise = step.extras->name || next_step_uses_it ? fresh('p') : "";
     const std::string start = declare(promise);
     Variables inner = variables;
     switch (step.op) {
       case Op::promise:
         line("{}new Promise((resolve, reject) => {{", start);
         line("  {}.set({}, {{ resolve, reject }});", helper("settlers"), name(step));
-        block(step.body, inner, "});");
+        block(step.body(), inner, "});");
         break;
       case Op::then:
       case Op::catch_error:
       case Op::finally: {
         const std::string parameter = step.op == Op::finally ? "" : (inner.value = fresh('v'));
         line("{}{}.{}(({}) => {{", start, operand(step, variables), name_of(step.op), parameter);
-        if (step.otherwise) block(step.body, inner, fmt::format("}}, ({}) => {{", parameter));
-        block(step.otherwise ? *step.otherwise : step.body, inner, "});");
+        if (step.extras->otherwise)
+          block(step.body(), inner, fmt::format("}}, ({}) => {{", parameter));
+        block(step.extras->otherwise ? *step.extras->otherwise : step.body(), inner, "});");
         break;
       }
       case Op::async:
         line("{}(async () => {{", start);
-        block(step.body, inner, "})();");
+        block(step.body(), inner, "})();");
         break;
       default: {
         std::string inputs;
-        for (const Operand& input : step.operands) {
+        for (const Operand& input : step.extras->operands) {
           inputs += (inputs.empty() ? "" : ", ") + expression(input, variables);
         }
         line("{}Promise.{}([{}]);", start, name_of(step.op), inputs);
       }
     }
-    if (step.name) line("{}.set({}, {});", helper("promises"), name(step), promise);
+    if (step.extras->name) line("{}.set({}, {});", helper("promises"), name(step), promise);
     variables.previous = promise;
   }
 
   void await(const Step& step, Variables& variables) {
     variables.value = fresh('v');
-    if (!step.otherwise) {
+    if (!step.extras->otherwise) {
       return line("const {} = await {};", variables.value, operand(step, variables));
     }
     line("let {0}; try {{ {0} = await {1}; }} catch (e) {{", variables.value,
          operand(step, variables));
     line("  {} = e;", variables.value);
-    block(*step.otherwise, variables, "}");
+    block(*step.extras->otherwise, variables, "}");
   }
 
   void call_back(std::string_view function, const Step& step, const Variables& variables) {
     line("{}(() => {{", function);
-    block(step.body, variables, "});");
+    block(step.body(), variables, "});");
   }
 
   void act_on(std::string_view table, const Step& step, const std::string& call) {
@@ -181,7 +180,8 @@ class Translator {
 
   std::string log_text(const Step& step, const Variables& variables) {
     std::string sum;
-    for (const std::string& piece : step.text) {
+    for (std::string_view rest = step.text(); !rest.empty();) {
+      const std::string_view piece = take_log_piece(rest);
       if (!sum.empty()) sum += " + ";
       if (piece == "{t}") {
         sum += fmt::format("show({}())", helper("now"));
@@ -195,7 +195,7 @@ class Translator {
   }
 
   std::string operand(const Step& step, const Variables& variables) {
-    return expression(step.operands.front(), variables);
+    return expression(step.extras->operands.front(), variables);
   }
 
   std::string expression(const Operand& value, const Variables& variables) {
@@ -215,7 +215,7 @@ class Translator {
     }
   }
 
-  void block(const Body& body, const Variables& variables, const std::string& closing) {
+  void block(Body body, const Variables& variables, const std::string& closing) {
     ++depth_;
     steps(body, variables);
     --depth_;
@@ -232,7 +232,9 @@ class Translator {
   static std::string declare(const std::string& variable) {
     return variable.empty() ? "" : "const " + variable + " = ";
   }
-  std::string name(const Step& step) const { return js_string(scenario_.names[step.name.value()]); }
+  std::string name(const Step& step) const {
+    return js_string(scenario_.names[step.extras->name.value()]);
+  }
   std::string fresh(char prefix) { return prefix + std::to_string(++serial_); }
   std::string_view helper(std::string_view called) {
     if (called == "now" || called == "busy") listing.helpers.insert("clock");

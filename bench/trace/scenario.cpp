@@ -42,15 +42,16 @@ bool lacks_op(LoopKind loop, Op op) {
 using StepTest = std::function<bool(const Step&)>;
 
 // The path from `body` down to the first step that passes.
-std::optional<std::string> find_step(const Body& body, const StepTest& wanted) {
+std::optional<std::string> find_step(Body body, const StepTest& wanted) {
   for (std::size_t index = 0; index < body.size(); ++index) {
     const Step& step = body[index];
     if (wanted(step)) return fmt::format("[{}]", index);
-    if (auto rest = find_step(step.body, wanted)) {
+    if (auto rest = find_step(step.body(), wanted)) {
       const bool under_do = is_one_of(step.op, {Op::repeat, Op::recurse, Op::promise});
       return fmt::format("[{}].{}{}", index, under_do ? "do" : name_of(step.op), *rest);
     }
-    if (auto rest = step.otherwise ? find_step(*step.otherwise, wanted) : std::nullopt) {
+    if (auto rest =
+            step.extras->otherwise ? find_step(*step.extras->otherwise, wanted) : std::nullopt) {
       return fmt::format("[{}].else{}", index, *rest);
     }
   }
@@ -74,6 +75,17 @@ std::optional<Op> op_named(std::string_view name) {
 bool makes_promise(Op op) {
   return is_one_of(op, {Op::promise, Op::then, Op::catch_error, Op::finally, Op::all, Op::race,
                         Op::any, Op::all_settled, Op::async});
+}
+
+std::string_view take_log_piece(std::string_view& text) {
+  std::size_t at = text.find('{');
+  for (; at != std::string_view::npos; at = text.find('{', at + 1)) {
+    const std::string_view piece = text.substr(at, 3);
+    if (piece == "{t}" || piece == "{i}" || piece == "{v}") break;
+  }
+  const std::string_view piece = text.substr(0, at == 0 ? 3 : at);
+  text.remove_prefix(piece.size());
+  return piece;
 }
 
 ScenarioError::ScenarioError(const std::string& place, const std::string& cause)
@@ -100,7 +112,7 @@ std::optional<ScenarioError> find_lack(const Scenario& scenario, LoopKind loop) 
   const auto path = find_step(scenario.main, [&](const Step& step) {
     if (lacks_op(loop, step.op)) lack = name_of(step.op);
     // Node 10 spins through the last fraction of a ms, which never ends on a virtual clock.
-    if (loop == LoopKind::legacy && step.ms > 1 && std::trunc(step.ms) != step.ms) {
+    if (loop == LoopKind::legacy && step.ms() > 1 && std::trunc(step.ms()) != step.ms()) {
       lack = "fractional delays above 1 ms";
     }
     return !lack.empty();

@@ -13,8 +13,6 @@
 namespace tickbench::trace {
 namespace {
 
-using nlohmann::json;
-
 LoopKind loop_named(const std::string& name, const Field& field) {
   for (const LoopKind loop : all_loops) {
     if (name == name_of(loop)) return loop;
@@ -22,9 +20,9 @@ LoopKind loop_named(const std::string& name, const Field& field) {
   field.fail(fmt::format("{} is not node, node-legacy or browser", shown(name)));
 }
 
-json parse(const Source& source) {
+JsonText checked_json(const Source& source) {
   // A body is a list in an object. The rest is room for the values in the innermost one.
-  json tree = parse_json(source.text, source.name, 2 * limits::nesting + 20);
+  check_json(source.text, source.name, 2 * limits::nesting + 20);
   // The parser takes a zero byte for the end, and never looks at what follows.
   if (const std::size_t zero = source.text.find('\0'); zero != std::string::npos) {
     throw error_at(source.text, zero, source.name, "not valid JSON: a zero byte");
@@ -32,15 +30,18 @@ json parse(const Source& source) {
   if (const auto offset = offset_of_repeated_key(source.text)) {
     throw error_at(source.text, *offset, source.name, "this key appears twice in its object");
   }
-  return tree;
+  return JsonText(source.text);
 }
 
 }  // namespace
 
 std::vector<Source> read_sources(const std::string& path) {
-  const std::string text = read_text_file(path, limits::file_bytes);
-  if (!path.ends_with(".jsonl")) return {{path, text}};
+  std::string text = read_text_file(path, limits::file_bytes);
   std::vector<Source> sources;
+  if (!path.ends_with(".jsonl")) {
+    sources.push_back({path, std::move(text)});
+    return sources;
+  }
   for (std::size_t start = 0, number = 1; start < text.size(); ++number) {
     const std::size_t end = std::min(text.find('\n', start), text.size());
     std::string line = text.substr(start, end - start);
@@ -54,45 +55,41 @@ std::vector<Source> read_sources(const std::string& path) {
 }
 
 Scenario read_scenario(const Source& source) try {
-  const json tree = parse(source);
-  const Field root{tree, ""};
-  root.require(tree.is_object(), "a scenario: an object with \"main\"");
+  const JsonText json = checked_json(source);
+  const Field root(json);
+  root.require(root.is_object(), "a scenario: an object with \"main\"");
   Scenario scenario;
-  for (const auto& [key, value] : tree.get_ref<const json::object_t&>()) {
-    const Field field{value, key};
+  for (const auto& [key, field] : root.members()) {
     if (key == "title") {
       scenario.title = field.text();
     } else if (key == "note") {
       field.text();
     } else if (key == "module") {
-      field.require(value.is_boolean(), "true or false");
-      scenario.module = value == true;
+      scenario.module = field.spelling() == "true";
+      field.require(scenario.module || field.spelling() == "false", "true or false");
     } else if (key == "skip") {
-      for (std::size_t index = 0; index < field.length("a list of loops"); ++index) {
-        loop_named(field.item(index).text(), field.item(index));
-      }
+      field.for_each_item("a list of loops",
+                          [](const Field& item) { loop_named(item.text(), item); });
     } else if (key != "main" && key != "expect") {
       scenario.ignored_fields.push_back(shown(key));
     }
   }
-  scenario.main = read_main(root["main"], scenario.names);
+  read_main(root["main"], scenario);
   return scenario;
 } catch (const ScenarioError& error) {
   throw locate(source, error);
 }
 
 std::map<LoopKind, std::vector<std::string>> read_expectations(const Source& source) try {
-  const json tree = parse(source);
+  const JsonText json = checked_json(source);
+  const Field root(json);
   std::map<LoopKind, std::vector<std::string>> expectations;
-  if (!tree.contains("expect")) return expectations;
-  const Field expect{tree["expect"], "expect"};
-  expect.require(expect.value.is_object(), "an object with the lines of each loop");
-  for (const auto& [key, ignored] : expect.value.get_ref<const json::object_t&>()) {
+  if (!root.has("expect")) return expectations;
+  const Field& expect = root["expect"];
+  expect.require(expect.is_object(), "an object with the lines of each loop");
+  for (const auto& [key, list] : expect.members()) {
     auto& lines = expectations[loop_named(key, expect)];
-    const Field list = expect[key];
-    for (std::size_t index = 0; index < list.length("a list of lines"); ++index) {
-      lines.push_back(list.item(index).text());
-    }
+    list.for_each_item("a list of lines", [&](const Field& line) { lines.push_back(line.text()); });
   }
   return expectations;
 } catch (const ScenarioError& error) {

@@ -39,9 +39,9 @@ void Session::read_clock() {
   Budget::require(moment_.ms, limits::virtual_ms, "ms of virtual time");
 }
 
-void Session::log(std::string text) {
+void Session::log(std::string_view text) {
   budget.spend_line();
-  trace_.lines.push_back({std::move(text), moment_});
+  trace_.lines.push_back({text, moment_});
 }
 
 void Session::start_callback(const Step& step, Timeline::Ticket ticket) {
@@ -85,7 +85,7 @@ void Session::report(std::string_view event, std::exception_ptr error) {
   attempt(nullptr, [&] {
     std::string text = std::string(event) + ' ';
     Value(error).print(text, budget);
-    log(std::move(text));
+    log(text);
     add_frame(event, nullptr);
   });
 }

@@ -45,7 +45,7 @@ class Session final : private LoopListener {
   std::int64_t ms() const { return moment_.ms; }
   void read_clock();
 
-  void log(std::string text);
+  void log(std::string_view text);
   void start_callback(const Step& step, Timeline::Ticket ticket);
   void add_frame(std::string_view event, const Step* step);
 

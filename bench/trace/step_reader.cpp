@@ -1,12 +1,14 @@
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <memory>
 #include <unordered_map>
 
 #include "trace/field.hpp"
+#include "trace/limits.hpp"
 
 namespace tickbench::trace {
 namespace {
-
-using nlohmann::json;
 
 bool takes_option(Op op, std::string_view option) {
   const bool timed = op == Op::set_timeout || op == Op::set_interval;
@@ -21,7 +23,7 @@ bool takes_option(Op op, std::string_view option) {
           op == Op::request_animation_frame || (makes_promise(op) && op != Op::promise));
 }
 
-std::string some_keys(const json::object_t& members) {
+std::string some_keys(const Field::Members& members) {
   std::string keys;
   for (const auto& [key, ignored] : members) {
     if (keys.size() < 200) keys += (keys.empty() ? "" : ", ") + shown(key);
@@ -30,8 +32,8 @@ std::string some_keys(const json::object_t& members) {
 }
 
 Op op_of(const Field& step) {
-  step.require(step.value.is_object(), "a step such as {\"log\": \"text\"}");
-  const auto& members = step.value.get_ref<const json::object_t&>();
+  step.require(step.is_object(), "a step such as {\"log\": \"text\"}");
+  const auto& members = step.members();
   std::optional<Op> op;
   for (const auto& [key, ignored] : members) {
     const auto named = op_named(key);
@@ -63,33 +65,30 @@ struct Enclosure {
   bool after_promise = false;
 };
 
-std::vector<std::string> log_pieces(const Field& field, const Enclosure& scope) {
-  const std::string& text = field.text();
-  std::vector<std::string> pieces;
-  std::size_t start = 0;
-  for (std::size_t at = text.find('{'); at != std::string::npos; at = text.find('{', at + 1)) {
-    const std::string piece = text.substr(at, 3);
-    if (piece != "{t}" && piece != "{i}" && piece != "{v}") continue;
+void check_placeholders(std::string_view text, const Field& field, const Enclosure& scope) {
+  while (!text.empty()) {
+    const std::string_view piece = take_log_piece(text);
     if (piece == "{i}" && !scope.has_counter) {
       field.fail("{i} needs an enclosing repeat, recurse or setInterval");
     }
     if (piece == "{v}" && !scope.has_value) {
       field.fail("{v} needs an earlier await or an enclosing then or catch");
     }
-    if (at > start) pieces.push_back(text.substr(start, at - start));
-    pieces.push_back(piece);
-    start = at + piece.size();
   }
-  if (start < text.size()) pieces.push_back(text.substr(start));
-  return pieces;
 }
+
+// What most steps have, and most handlers.
+constexpr Operand resolved_to_nothing{.resolved = true};
+constexpr Step::Extras no_extras{};
+constexpr Step::Extras plain_handler{.operands = {&resolved_to_nothing, 1}};
 
 class StepReader {
  public:
-  explicit StepReader(std::vector<std::string>& names) : names_(names) {}
+  explicit StepReader(Scenario& scenario)
+      : memory_(scenario.memory.get()), names_(scenario.names) {}
 
   Body main(const Field& field) {
-    Body steps = body(field, {});
+    const Body steps = body(field, {});
     const auto unbound =
         std::ranges::find_if(uses_, [](Use use) { return use.is_read && !use.is_promise; });
     if (unbound != uses_.end()) {
@@ -109,140 +108,146 @@ class StepReader {
     }
     scope.kind = kind;
     scope.after_promise = false;
-    Body steps(length);
-    for (std::size_t index = 0; index < length; ++index) {
-      const Field item = field.item(index);
-      Step& step = steps[index];
+    const std::span steps = make<Step>(length);
+    std::size_t index = 0;
+    field.for_each_item("a list of steps", [&](const Field& item) {
+      Step& step = steps[index++];
       step.op = op_of(item);
-      if (step.op == Op::return_value && (kind == Enclosure::Kind::plain || index + 1 < length)) {
+      if (step.op == Op::return_value && (kind == Enclosure::Kind::plain || index < length)) {
         item.fail("return must be the last step of an async body or a then, catch or finally");
       }
       if (step.op == Op::await && kind != Enclosure::Kind::async) {
         item.fail("await must stand directly in an async body");
       }
-      read(step, item, scope);
+      Step::Extras extras;
+      read(step, extras, item, scope);
+      step.extras = keep(extras);
       scope.after_promise = makes_promise(step.op);
       scope.has_value |= step.op == Op::await;
-      if (scope.after_promise && step.name) uses_[*step.name].is_promise = true;
-    }
+      if (scope.after_promise && extras.name) uses_[*extras.name].is_promise = true;
+    });
     return steps;
   }
 
-  void read(Step& step, const Field& field, const Enclosure& scope) {
-    const Field argument = field[std::string(name_of(step.op))];
+  void read(Step& step, Step::Extras& extras, const Field& field, const Enclosure& scope) {
+    const Field& argument = field[name_of(step.op)];
     Enclosure inner = scope;
-    if (field.has("name") || step.op == Op::observe) step.name = name(field["name"]);
-    if (field.has("ms")) {
-      field["ms"].require(field["ms"].value.is_number(), "a number");
-      step.ms = field["ms"].value.get<double>();
-    }
+    if (field.has("name") || step.op == Op::observe) extras.name = name(field["name"]);
+    if (field.has("ms")) step.number = field["ms"].number();
     switch (step.op) {
       case Op::log:
-        step.text = log_pieces(argument, scope);
+        step.set_text(keep(argument.text()));
+        check_placeholders(step.text(), argument, scope);
         break;
       case Op::busy:
-        step.count = argument.whole_number(0);
+        step.number = static_cast<double>(argument.whole_number(0));
         break;
       case Op::throw_text:
-        step.text = {argument.text()};
+        step.set_text(keep(argument.text()));
         break;
       case Op::repeat:
       case Op::recurse:
-        step.count = argument.whole_number(0);
+        step.number = static_cast<double>(argument.whole_number(0));
         inner.has_counter = true;
         inner.in_recurse |= step.op == Op::recurse;
-        step.body = body(field["do"], inner);
+        step.set_body(body(field["do"], inner));
         break;
       case Op::again:
-        argument.require(argument.value == true, "true");
+        argument.require(argument.spelling() == "true", "true");
         if (!scope.in_recurse) field.fail("again needs an enclosing recurse");
         break;
       case Op::set_interval:
-        step.count = field["times"].whole_number(1);
+        extras.times = field["times"].whole_number(1);
         inner.has_counter = true;
-        step.body = body(argument, inner);
+        step.set_body(body(argument, inner));
         break;
       case Op::clear:
       case Op::refresh:
       case Op::ref:
       case Op::unref:
       case Op::mutate:
-        step.name = name(argument);
+        extras.name = name(argument);
         break;
       case Op::promise:
-        step.name = name(argument);
-        if (field.has("do")) step.body = body(field["do"], inner);
+        extras.name = name(argument);
+        if (field.has("do")) step.set_body(body(field["do"], inner));
         break;
       case Op::resolve:
-        step.name = name(argument);
-        step.operands = {field.has("value") ? operand(field["value"], scope) : Operand{}};
+        extras.name = name(argument);
+        extras.operands = keep(field.has("value") ? operand(field["value"], scope) : Operand{});
         break;
       case Op::reject:
-        step.name = name(argument);
-        if (field.has("value") && !field["value"].value.is_null()) {
-          step.text = {field["value"].text()};
+        extras.name = name(argument);
+        if (field.has("value") && !field["value"].is_null()) {
+          step.set_text(keep(field["value"].text()));
         }
         break;
       case Op::then:
       case Op::catch_error:
       case Op::finally:
-        step.operands = {source(field, scope)};
+        extras.operands = source(field, scope);
         inner.has_value |= step.op != Op::finally;
-        step.body = body(argument, inner, Enclosure::Kind::handler);
+        step.set_body(body(argument, inner, Enclosure::Kind::handler));
         if (field.has("else"))
-          step.otherwise = body(field["else"], inner, Enclosure::Kind::handler);
+          extras.otherwise = body(field["else"], inner, Enclosure::Kind::handler);
         break;
       case Op::all:
       case Op::race:
       case Op::any:
       case Op::all_settled:
-        for (std::size_t index = 0; index < argument.length("a list of values"); ++index) {
-          step.operands.push_back(operand(argument.item(index), scope));
-        }
+        extras.operands = operands(argument, scope);
         break;
       case Op::await:
       case Op::return_value:
-        step.operands = {operand(argument, scope)};
+        extras.operands = keep(operand(argument, scope));
         inner.has_value = true;
-        if (field.has("else")) step.otherwise = body(field["else"], inner);
+        if (field.has("else")) extras.otherwise = body(field["else"], inner);
         break;
       default:
-        step.body = body(argument, inner,
-                         step.op == Op::async ? Enclosure::Kind::async : Enclosure::Kind::plain);
+        step.set_body(body(argument, inner,
+                           step.op == Op::async ? Enclosure::Kind::async : Enclosure::Kind::plain));
     }
   }
 
   // The promise that a handler is attached to.
-  Operand source(const Field& step, const Enclosure& scope) {
-    if (!step.has("on") || step["on"].value.is_null()) return {.text = "", .resolved = true};
-    Operand promise = operand(step["on"], scope);
+  std::span<const Operand> source(const Field& step, const Enclosure& scope) {
+    if (!step.has("on") || step["on"].is_null()) return plain_handler.operands;
+    const Operand promise = operand(step["on"], scope);
     step["on"].require(promise.is_promise(), R"(a promise: "$name", "^", resolved or rejected)");
-    return promise;
+    return keep(promise);
+  }
+
+  std::span<const Operand> operands(const Field& list, const Enclosure& scope) {
+    const std::span values = make<Operand>(list.length("a list of values"));
+    auto next = values.begin();
+    list.for_each_item("a list of values",
+                       [&](const Field& item) { *next++ = operand(item, scope); });
+    return values;
   }
 
   Operand operand(const Field& field, const Enclosure& scope) {
-    if (field.value.is_null()) return {};
-    if (field.value.size() == 1 && field.has("resolved")) {
+    if (field.is_null()) return {};
+    if (field.members().size() == 1 && field.has("resolved")) {
       Operand inner = operand(field["resolved"], scope);
       inner.resolved = true;
       return inner;
     }
-    if (field.value.size() == 1 && field.has("rejected")) {
-      return {.kind = Operand::Kind::rejected, .text = field["rejected"].text()};
+    if (field.members().size() == 1 && field.has("rejected")) {
+      return {.kind = Operand::Kind::rejected, .text = keep(field["rejected"].text())};
     }
-    field.require(field.value.is_string(), R"(null, text, {"resolved": ...} or {"rejected": ...})");
-    const std::string& text = field.text();
+    field.require(field.is_string(), R"(null, text, {"resolved": ...} or {"rejected": ...})");
+    const std::string text = field.text();
     if (text == "^") {
       if (!scope.after_promise)
         field.fail("\"^\" needs a step just before it that makes a promise");
-      return {.kind = Operand::Kind::previous, .text = ""};
+      return {.kind = Operand::Kind::previous};
     }
-    if (!text.starts_with('$')) return {.kind = Operand::Kind::text, .text = text};
+    if (!text.starts_with('$')) return {.kind = Operand::Kind::text, .text = keep(text)};
     const Name named = intern(text.substr(1));
     if (named == unbound_)
       field.fail("unbound name: no step makes a promise named " + shown(names_[named]));
     uses_[named].is_read = true;
-    return {.kind = Operand::Kind::named, .text = "", .name = named};
+    return {.kind = Operand::Kind::named, .name = named};
   }
 
   Name name(const Field& field) {
@@ -251,7 +256,7 @@ class StepReader {
   }
 
   Name intern(const std::string& spelling) {
-    const auto [entry, is_new] = index_.try_emplace(spelling, names_.size());
+    const auto [entry, is_new] = index_.try_emplace(spelling, static_cast<Name>(names_.size()));
     if (is_new) {
       names_.push_back(spelling);
       uses_.emplace_back();
@@ -259,11 +264,36 @@ class StepReader {
     return entry->second;
   }
 
+  template <std::default_initializable T>
+  std::span<T> make(std::size_t count) {
+    T* first = memory_.allocate_object<T>(std::max<std::size_t>(count, 1));
+    std::uninitialized_value_construct_n(first, count);
+    return {first, count};
+  }
+
+  // These copy into the scenario's memory.
+  std::string_view keep(std::string_view text) {
+    const std::span kept = make<char>(text.size());
+    std::ranges::copy(text, kept.begin());
+    return {kept.data(), kept.size()};
+  }
+  std::span<const Operand> keep(const Operand& operand) {
+    return {memory_.new_object<Operand>(operand), 1};
+  }
+  const Step::Extras* keep(const Step::Extras& extras) {
+    if (!extras.otherwise && !extras.name && extras.times == 0) {
+      if (extras.operands.empty()) return &no_extras;
+      if (extras.operands.data() == &resolved_to_nothing) return &plain_handler;
+    }
+    return memory_.new_object<Step::Extras>(extras);
+  }
+
   struct Use {
     bool is_read = false;  // As "$name".
     bool is_promise = false;
   };
 
+  std::pmr::polymorphic_allocator<> memory_;
   std::vector<std::string>& names_;
   std::vector<Use> uses_;
   std::optional<Name> unbound_;
@@ -272,8 +302,8 @@ class StepReader {
 
 }  // namespace
 
-Body read_main(const Field& main, std::vector<std::string>& names) {
-  return StepReader(names).main(main);
+void read_main(const Field& main, Scenario& scenario) {
+  scenario.main = StepReader(scenario).main(main);
 }
 
 }  // namespace tickbench::trace

@@ -25,7 +25,7 @@ void append(Row& row, const Row& more) { row.insert(row.end(), more.begin(), mor
 
 struct Column {
   std::string_view heading;
-  std::span<const Line> lines;
+  const Lines& lines;
 };
 
 std::size_t row_count(std::span<const Column> columns) {
@@ -35,16 +35,13 @@ std::size_t row_count(std::span<const Column> columns) {
 }
 
 std::optional<std::size_t> first_difference(std::span<const Column> columns) {
-  const auto first = columns.front().lines;
-  std::optional<std::size_t> earliest;
-  for (const Column& column : columns) {
-    const auto [one, other] =
-        std::ranges::mismatch(first, column.lines, {}, &Line::text, &Line::text);
-    if (one == first.end() && other == column.lines.end()) continue;
-    const std::size_t row = one - first.begin();
-    earliest = std::min(earliest.value_or(row), row);
+  const Lines& first = columns.front().lines;
+  for (std::size_t row = 0, rows = row_count(columns); row < rows; ++row) {
+    for (const Column& column : columns) {
+      if (row == column.lines.size() || column.lines[row].text != first[row].text) return row;
+    }
   }
-  return earliest;
+  return std::nullopt;
 }
 
 Section table(std::span<const Column> columns, std::size_t begin, std::size_t end, bool explain) {
@@ -64,7 +61,8 @@ Section table(std::span<const Column> columns, std::size_t begin, std::size_t en
       if (explain) {
         append(row, has_ended ? Row(moment_headings.size()) : cells_of(column.lines[index].moment));
       }
-      row.push_back(has_ended ? Cell("(ended)", Tone::muted) : Cell(column.lines[index].text));
+      row.push_back(has_ended ? Cell("(ended)", Tone::muted)
+                              : Cell(std::string(column.lines[index].text)));
     }
     if (index == difference) row.emplace_back("<- first difference", Tone::bad);
   }
@@ -79,24 +77,29 @@ std::string text_of(Section section, TextStyle style) {
 
 }  // namespace
 
-std::string plain_text(std::span<const Line> lines) {
+std::string plain_text(const Line& line) {
   std::string text;
-  for (const Line& line : lines) {
-    std::string_view rest = line.text;
-    for (std::size_t end = 0; (end = rest.find_first_of("\n\t")) != std::string_view::npos;) {
-      text += escape_terminal(rest.substr(0, end)) + rest[end];
-      rest.remove_prefix(end + 1);
-    }
-    text += escape_terminal(rest) + '\n';
+  std::string_view rest = line.text;
+  for (std::size_t end = 0; (end = rest.find_first_of("\n\t")) != std::string_view::npos;) {
+    text += escape_terminal(rest.substr(0, end)) + rest[end];
+    rest.remove_prefix(end + 1);
   }
+  return text + escape_terminal(rest) + '\n';
+}
+
+std::string plain_text(const Trace& trace) {
+  std::string text;
+  for (std::size_t line = 0; line < trace.lines.size(); ++line)
+    text += plain_text(trace.lines[line]);
   return text;
 }
 
 std::string explained_text(const Trace& trace, TextStyle style) {
   Section section("", "", std::string(moment_alignment) + 'l', moment_headings);
   section.columns.emplace_back("line");
-  for (const Line& line : trace.lines) {
-    section.rows.emplace_back(cells_of(line.moment)).emplace_back(line.text);
+  for (std::size_t index = 0; index < trace.lines.size(); ++index) {
+    const Line line = trace.lines[index];
+    section.rows.emplace_back(cells_of(line.moment)).emplace_back(std::string(line.text));
   }
   return text_of(std::move(section), style);
 }
@@ -112,9 +115,8 @@ std::string side_by_side(std::span<const Trace> traces, bool explain, TextStyle 
 std::string mismatch_text(const Trace& trace, const std::vector<std::string>& expected,
                           TextStyle style) {
   constexpr std::size_t context = 8;
-  std::vector<Line> expected_lines;
-  expected_lines.reserve(expected.size());
-  for (const std::string& text : expected) expected_lines.push_back({text, {}});
+  Lines expected_lines;
+  for (const std::string& text : expected) expected_lines.push_back({text});
   const std::array columns{Column{"expected", expected_lines},
                            Column{name_of(trace.loop), trace.lines}};
   const auto row = first_difference(columns);

@@ -10,9 +10,9 @@
 
 namespace tickbench::trace {
 
-/// The logged lines. Newlines and tabs in them stay; other control characters are spelled out.
-std::string plain_text(std::span<const Line> lines);
-inline std::string plain_text(const Trace& trace) { return plain_text(trace.lines); }
+/// A logged line, or all. Newlines and tabs stay; other control characters are spelled out.
+std::string plain_text(const Line& line);
+std::string plain_text(const Trace& trace);
 
 /// Each line after its turn, phase, queue and time.
 std::string explained_text(const Trace& trace, TextStyle style = {});

@@ -98,7 +98,7 @@ void Timeline::add_job(tick::PromiseId job) {
 
 std::size_t Timeline::open(std::string_view queue, const Step* step, std::int64_t since_ms) {
   trace_.entries.push_back({queue, step ? name_of(step->op) : "", line_of(step),
-                            step ? step->ms : 0, since_ms, trace_.frames.size()});
+                            step ? step->ms() : 0, since_ms, trace_.frames.size()});
   return trace_.entries.size() - 1;
 }
 

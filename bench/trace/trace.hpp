@@ -10,25 +10,10 @@
 
 #include "trace/choices.hpp"
 #include "trace/limits.hpp"
+#include "trace/lines.hpp"
 #include "trace/scenario.hpp"
 
 namespace tickbench::trace {
-
-/// Where the loop was when something happened.
-struct Moment {
-  std::size_t turn = 0;
-  std::string_view phase = "main";
-  /// The queue that the running callback came from.
-  std::string_view queue = "script";
-  std::int64_t ms = 0;
-};
-
-struct Line {
-  std::string text;
-  Moment moment;
-  /// Whether the runtime would print it on standard error.
-  bool is_error = false;
-};
 
 /// One stay of a callback or promise job in a queue.
 struct LogEntry {
@@ -58,7 +43,7 @@ struct Frame {
 
 struct Trace {
   LoopKind loop = LoopKind::node;
-  std::vector<Line> lines{};
+  Lines lines{};
   /// Both are empty without Detail::timeline.
   std::vector<LogEntry> entries{};
   std::vector<Frame> frames{};

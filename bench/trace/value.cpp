@@ -1,15 +1,40 @@
 #include "trace/value.hpp"
 
 #include <algorithm>
+#include <optional>
 
 namespace tickbench::trace {
 
-Value::Value(std::vector<Value> items) : text_("") {
-  for (const Value& item : items) depth_ = std::max(depth_, item.depth_ + 1);
-  // Too deep to print anyway, and destroying an endless chain would overflow the stack.
-  if (depth_ > limits::nesting) return;
-  items_ = std::make_shared<const std::vector<Value>>(std::move(items));
+struct Value::Parts {
+  // Printed in this order.
+  std::string_view text{};
+  std::optional<Value> rest{};
+  std::optional<std::vector<Value>> items{};
+  std::exception_ptr error{};
+
+  std::size_t depth = 0;
+  std::size_t holders = 0;
+};
+
+void intrusive_ptr_add_ref(Value::Parts* parts) noexcept { ++parts->holders; }
+void intrusive_ptr_release(Value::Parts* parts) noexcept {
+  if (--parts->holders == 0) delete parts;
 }
+
+Value::Value(std::string_view text) : parts_(new Parts{.text = text}) {}
+Value::Value(std::exception_ptr error) : parts_(new Parts{.error = std::move(error)}) {}
+Value::Value(std::string_view prefix, Value rest) : Value(prefix) {
+  parts_->depth = rest.depth();
+  parts_->rest = std::move(rest);
+}
+
+Value::Value(std::vector<Value> items) : parts_(new Parts) {
+  for (const Value& item : items) parts_->depth = std::max(parts_->depth, item.depth() + 1);
+  // Too deep to print anyway, and destroying an endless chain would overflow the stack.
+  if (parts_->depth <= limits::nesting) parts_->items = std::move(items);
+}
+
+std::size_t Value::depth() const { return parts_ ? parts_->depth : 0; }
 
 Value::Value(const std::vector<tick::Settled<Value>>& outcomes) {
   std::vector<Value> items;
@@ -22,11 +47,8 @@ Value::Value(const std::vector<tick::Settled<Value>>& outcomes) {
 }
 
 void Value::print(std::string& out, Budget& budget, std::size_t nesting) const {
-  Budget::require(nesting + depth_, limits::nesting, "lists inside each other in one value");
-  const auto append = [&](std::string_view text) {
-    budget.spend_text(text.size());
-    out += text;
-  };
+  Budget::require(nesting + depth(), limits::nesting, "lists inside each other in one value");
+  const auto append = [&](std::string_view text) { budget.append(out, text); };
   const auto append_list = [&](const auto& items) {
     append("[");
     for (const auto& item : items) {
@@ -35,13 +57,14 @@ void Value::print(std::string& out, Budget& budget, std::size_t nesting) const {
     }
     append("]");
   };
-  append(prefix_);
-  append(text_);
-  if (items_) append_list(*items_);
-  if (!error_) return;
+  if (!parts_) return append("undefined");
+  append(parts_->text);
+  if (parts_->rest) parts_->rest->print(out, budget, nesting);
+  if (parts_->items) append_list(*parts_->items);
+  if (!parts_->error) return;
   budget.spend_throw();
   try {
-    std::rethrow_exception(error_);
+    std::rethrow_exception(parts_->error);
   } catch (const Thrown& thrown) {
     append(thrown.text);
   } catch (const tick::AggregateError& aggregate) {

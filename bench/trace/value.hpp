@@ -1,9 +1,9 @@
 // The values that a scenario's promises carry. A scenario can only pass them on and print them.
 #pragma once
 
+#include <boost/smart_ptr/intrusive_ptr.hpp>
 #include <cstddef>
 #include <exception>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <tick/combinators.hpp>
@@ -19,15 +19,16 @@ struct Thrown {
   std::string_view text;
 };
 
-/// Shares its parts, so a list that doubles at every step costs nothing until it is printed.
+/// Shares its parts, so a list that doubles at every step costs nothing until it is printed. It is
+/// one word, since every promise and callback holds one.
 class Value {
  public:
+  /// `undefined`.
   Value() = default;
   /// The text must outlive the value.
-  explicit Value(std::string_view text) : text_(text) {}
+  explicit Value(std::string_view text);
   /// The reason for a rejection.
-  // NOLINTNEXTLINE(bugprone-throw-keyword-missing): it is kept to be printed.
-  explicit Value(std::exception_ptr error) : text_(""), error_(std::move(error)) {}
+  explicit Value(std::exception_ptr error);
   /// The results of `all` and `allSettled`.
   explicit Value(std::vector<Value> items);
   explicit Value(const std::vector<tick::Settled<Value>>& outcomes);
@@ -36,15 +37,14 @@ class Value {
   void print(std::string& out, Budget& budget, std::size_t nesting = 0) const;
 
  private:
-  Value(std::string_view prefix, Value rest) : Value(std::move(rest)) { prefix_ = prefix; }
+  struct Parts;
+  friend void intrusive_ptr_add_ref(Parts* parts) noexcept;
+  friend void intrusive_ptr_release(Parts* parts) noexcept;
 
-  // Printed in this order.
-  std::string_view prefix_;
-  std::string_view text_ = "undefined";
-  std::shared_ptr<const std::vector<Value>> items_;
-  std::exception_ptr error_;
+  Value(std::string_view prefix, Value rest);
+  std::size_t depth() const;
 
-  std::size_t depth_ = 0;
+  boost::intrusive_ptr<Parts> parts_;
 };
 
 }  // namespace tickbench::trace

@@ -24,11 +24,15 @@ std::size_t check(const std::filesystem::path& file) {
       const Script script{scenario.module ? "/main.mjs" : "/main.js",
                           to_javascript(scenario, loop)};
       const Choices& choices = all_choices()[runs++ % all_choices().size()];
-      Outcome outcome = run_script(script, {loop, Detail::lines, choices});
+      const Outcome outcome = run_script(script, {loop, Detail::lines, choices});
       EXPECT_EQ(outcome.ending.cause, "");
       EXPECT_EQ(outcome.ending.status, 0);
-      std::erase_if(outcome.trace.lines, [](const Line& line) { return line.is_error; });
-      EXPECT_EQ(mismatch_text(outcome.trace, expected), "");
+      Trace printed{loop};
+      for (std::size_t index = 0; index < outcome.trace.lines.size(); ++index) {
+        const Line line = outcome.trace.lines[index];
+        if (!line.is_error) printed.lines.push_back(line);
+      }
+      EXPECT_EQ(mismatch_text(printed, expected), "");
     }
   }
   return runs - before;
