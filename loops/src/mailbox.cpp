@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <condition_variable>
-#include <thread>
 
 #include <tick/detail/io/running_mark.hpp>
 
@@ -41,8 +40,6 @@ namespace {
 constexpr std::uint64_t most_posts_in_reused_lane = 128;
 
 }  // namespace
-
-void yield_thread() noexcept { std::this_thread::yield(); }
 
 Mailbox::Mailbox(std::shared_ptr<Signal> signal, ThreadId thread)
     : loop_thread(thread),
@@ -163,6 +160,15 @@ void Mailbox::wake_producers(Family& family) noexcept {
   family.has_room.notify_all();
 }
 
+bool Mailbox::fall_asleep() noexcept {
+  sleeper.fall_asleep();
+  bool may_sleep = true;
+  for (Lane* lane = active_; lane != nullptr; lane = lane->next_listed) {
+    may_sleep &= lane->gate.try_end_lease();
+  }
+  return may_sleep;
+}
+
 bool Mailbox::has_backlog() const noexcept {
   for (const Lane* lane = active_; lane != nullptr; lane = lane->next_listed) {
     if (lane->has_backlog()) return true;
@@ -261,11 +267,11 @@ void Mailbox::recover_from_fork() noexcept {
     }
   }
   for (Lane& lane : lanes_) {
-    const std::uint64_t word = lane.gate.read();
-    const std::uint64_t posts = word / Gate::one_post;
+    const bool was_inside = lane.gate.recover_from_fork();
+    const std::uint64_t posts = lane.gate.read() / Gate::one_post;
     if (Family* family = lane.bounded_family) family->waiting_tasks += posts - lane.released;
     if (lane.constructing == this_thread()) continue;
-    if ((word & Gate::busy) != 0 && lane.is_listed) {
+    if (was_inside && lane.is_listed) {
       AnyInbox* torn = lane.inbox.release();
       lane.inbox = kind_->make();
       torn->successor = lane.inbox.get();
@@ -273,9 +279,9 @@ void Mailbox::recover_from_fork() noexcept {
       lane.constructing = ThreadId{};
       lane.nested_posts = 0;
     }
-    if (ForkHook::threads_were_lost() || (word & Gate::busy) != 0) {
+    if (ForkHook::threads_were_lost() || was_inside) {
       // Its remote may be one that nobody can destroy. If not, the next post goes through list().
-      lane.gate.leave(posts * Gate::one_post | Gate::parked);
+      lane.gate.leave(gate_name(), posts * Gate::one_post | Gate::parked);
       set_keeps_loop_running(lane, false);
     }
   }

@@ -14,10 +14,8 @@ using namespace std::chrono_literals;
 constexpr Instant shortest_sleep = 5us;
 /// How long the loop stays awake after a post, while that keeps paying off.
 constexpr Instant post_spin = 20us;
-/// Each look at a lane takes its cache line from the producer, so a stream is left to run a while:
-/// this long for each post last found. The pause dies away unless posts come faster than that.
-constexpr Instant pause_per_post = 16ns;
-constexpr std::size_t posts_in_longest_pause = 256;
+/// Reading the clock takes longer than a look, and an arrival would wait for it.
+constexpr unsigned looks_per_reading = 4;
 constexpr unsigned longest_spin_backoff = 256;
 
 void relax() {
@@ -76,8 +74,9 @@ bool Reactor::wait(Instant deadline) {
 }
 
 bool Reactor::spin_until(Instant limit) {
-  for (; !poll(); relax()) {
-    if (SteadyClock::now() >= limit) return false;
+  for (unsigned looks = 1; !poll(); ++looks) {
+    relax();
+    if (looks % looks_per_reading == 0 && SteadyClock::now() >= limit) return false;
   }
   return true;
 }
@@ -88,11 +87,9 @@ bool Reactor::spin_for_posts(Instant now, Instant deadline) {
     --spins_to_skip_;
     return false;
   }
-  if (const std::size_t recent_posts = mailbox_->recent_posts(); recent_posts > 1) {
-    const auto posts = static_cast<Instant::rep>(std::min(recent_posts, posts_in_longest_pause));
-    const Instant pause_end = std::min(deadline, now + posts * pause_per_post);
-    while (SteadyClock::now() < pause_end) relax();
-  }
+  const Instant pause_end = std::min(deadline, now + look_pace_.pause(mailbox_->recent_posts()));
+  for (; now < pause_end; now = SteadyClock::now()) relax();
+  look_pace_.note_look(now);
   const bool found = spin_until(std::min(deadline, now + post_spin));
   spin_backoff_ = found ? spin_backoff_ / 2 : std::min(2 * spin_backoff_ + 1, longest_spin_backoff);
   if (!found) spins_to_skip_ = spin_backoff_ / 2;
@@ -101,11 +98,11 @@ bool Reactor::spin_for_posts(Instant now, Instant deadline) {
 
 bool Reactor::sleep(Instant deadline) {
   poller();
-  if (mailbox_) mailbox_->sleeper.fall_asleep();
+  const bool may_sleep = !mailbox_ || mailbox_->fall_asleep();
   const AtExit wake_up([this] {
     if (mailbox_) mailbox_->sleeper.wake_up();
   });
-  if (has_arrivals()) return poll();
+  if (!may_sleep || has_arrivals()) return poll();
   watches.wait(deadline);
   return has_arrivals();
 }
@@ -176,8 +173,7 @@ void Reactor::come_back() {
 
 void Reactor::wait_outside() noexcept try {
   poller();
-  if (mailbox_) mailbox_->sleeper.fall_asleep();
-  if (needs_a_turn()) poller_->signal()->send();
+  if ((mailbox_ && !mailbox_->fall_asleep()) || needs_a_turn()) poller_->signal()->send();
 } catch (const std::exception&) {  // The poller stays closed, and the next run reports why.
   return;
 }

@@ -5,6 +5,8 @@
 
 #include "rejection.hpp"
 
+#include "quiet_thread.hpp"
+
 namespace tick::detail {
 
 Workers::Workers(std::shared_ptr<Signal> signal, unsigned most_threads)
@@ -49,13 +51,8 @@ void Workers::start_thread() {
     static_cast<Workers*>(workers)->serve();
     return nullptr;
   };
-  sigset_t all;
-  sigset_t usual;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &usual);
   pthread_t thread{};
-  const int error = pthread_create(&thread, nullptr, run, this);
-  pthread_sigmask(SIG_SETMASK, &usual, nullptr);
+  const int error = start_quiet_thread(thread, run, this);
   if (error == 0) {
     threads_.push_back(thread);
     ++idle_in_process_;

@@ -10,7 +10,7 @@
 
 namespace {
 
-enum class Removed { nothing, loop_fence, producer_barrier };
+enum class Removed { nothing, loop_fence, producer_barrier, recall_barrier };
 
 template <Removed Barrier>
 struct ModelAtomics {
@@ -32,6 +32,13 @@ struct ModelAtomics {
     if (Barrier != Removed::loop_fence) rl::atomic_thread_fence(rl::mo_seq_cst, $);
   }
   static void yield() { rl::yield(1, $); }
+  // Relacy has no faithful membarrier. Its contract is that it and a compiler fence order memory as
+  // two fences would, so they are spelled as those.
+  static void compiler_fence() {
+    if (Barrier != Removed::recall_barrier) rl::atomic_thread_fence(rl::mo_seq_cst, $);
+  }
+  static void fence_every_thread() { rl::atomic_thread_fence(rl::mo_seq_cst, $); }
+  static bool can_fence_every_thread() { return true; }
 };
 
 /// One remote and its loop, making the calls that BasicRemote, Mailbox and Reactor make.
@@ -41,18 +48,19 @@ struct Channel {
   using Sleeper = tick::detail::BasicSleeper<ModelAtomics<Barrier>>;
   using Notice = tick::detail::BasicNotice<ModelAtomics<Barrier>>;
 
-  void post() {
+  void post(bool floods = false, std::uint64_t thread = 2) {
     std::uint64_t word = 0;
-    if (!gate.try_enter(word)) {
+    if (!gate.try_enter(thread, word)) {
       word = gate.enter();
       if ((word & Gate::parked) != 0) list();
       word &= ~Gate::parked;
     }
     const auto state = sleeper.observe();
-    if (state == Sleeper::closed) return gate.leave(word);
+    if (state == Sleeper::closed) return gate.leave(thread, word);
     tasks[word / Gate::one_post]($) = true;
     ++accepted;
-    gate.leave(word + Gate::one_post);
+    if (floods && (word & Gate::leased) == 0) word += gate.lease(thread);
+    gate.leave(thread, word + Gate::one_post);
     if (state == Sleeper::asleep && sleeper.claim_wake_up()) signalled = true;
   }
 
@@ -81,8 +89,8 @@ struct Channel {
   }
 
   /// Starts with the lane in use, and not parked.
-  void warm_up() {
-    post();
+  void warm_up(bool leases) {
+    post(leases);
     update_lanes(false);
     take_posts();
   }
@@ -100,26 +108,39 @@ struct Channel {
   bool signalled = false;
 };
 
-enum class Lane { stays_listed, starts_parked, gets_parked };
+enum class Lane {
+  stays_listed,
+  starts_parked,
+  gets_parked,
+  gets_leased,
+  leased,
+  leased_and_parked
+};
+
+constexpr bool starts_leased(Lane kind) {
+  return kind == Lane::leased || kind == Lane::leased_and_parked;
+}
 
 template <Removed Barrier, Lane Kind>
 struct NoLostWakeUp : rl::test_suite<NoLostWakeUp<Barrier, Kind>, 2>, Channel<Barrier> {
   void before() {
-    if (Kind != Lane::starts_parked) this->warm_up();
+    if (Kind != Lane::starts_parked) this->warm_up(starts_leased(Kind));
   }
 
   void thread(unsigned index) {
     if (index == 0) {
-      this->post();
+      this->post(Kind == Lane::gets_leased);
       if (Kind == Lane::stays_listed) this->post();
       return;
     }
     if (Kind == Lane::stays_listed) this->take_posts();
-    if (Kind == Lane::gets_parked || this->changes.is_raised()) {
+    if (Kind == Lane::gets_parked || Kind == Lane::leased_and_parked || this->changes.is_raised()) {
       this->update_lanes(Kind != Lane::stays_listed);
     }
     this->sleeper.fall_asleep();
-    sleeps = !(this->is_active && this->gate.has_news(this->taken)) && !this->changes.is_raised();
+    sleeps =
+        (!this->is_active || (this->gate.try_end_lease() && !this->gate.has_news(this->taken))) &&
+        !this->changes.is_raised();
   }
 
   void after() { RL_ASSERT(!sleeps || this->signalled || this->taken == this->accepted); }
@@ -131,11 +152,11 @@ template <Removed Barrier, Lane Kind>
 struct NoPostOutlivesClose : rl::test_suite<NoPostOutlivesClose<Barrier, Kind>, 2>,
                              Channel<Barrier> {
   void before() {
-    if (Kind != Lane::starts_parked) this->warm_up();
+    if (Kind != Lane::starts_parked) this->warm_up(starts_leased(Kind));
   }
 
   void thread(unsigned index) {
-    if (index == 0) return this->post();
+    if (index == 0) return this->post(Kind == Lane::gets_leased);
     this->sleeper.close();
     this->update_lanes(false);
     if (this->is_active) this->gate.wait_until_quiet();
@@ -145,11 +166,22 @@ struct NoPostOutlivesClose : rl::test_suite<NoPostOutlivesClose<Barrier, Kind>, 
   void after() { RL_ASSERT(this->taken == this->accepted); }
 };
 
+template <Removed Barrier, Lane Kind>
+struct NoTwoInside : rl::test_suite<NoTwoInside<Barrier, Kind>, 2>, Channel<Barrier> {
+  void before() { this->warm_up(starts_leased(Kind)); }
+  void thread(unsigned index) { this->post(true, 2 + 2 * index); }
+  void after() {
+    this->take_posts();
+    RL_ASSERT(this->taken == this->accepted);
+  }
+};
+
 template <std::destructible Model>
-bool ends_with(rl::test_result_e expected, const char* name) {
+bool ends_with(rl::test_result_e expected, const char* name, bool preempts_freely = true) {
   std::ostream nowhere(nullptr);
   rl::test_params search;
-  search.search_type = rl::sched_full;
+  search.search_type = preempts_freely ? rl::sched_full : rl::sched_bound;
+  search.context_bound = 3;
   search.progress_stream = &nowhere;
   search.output_stream = expected == rl::test_result_success ? &std::cout : &nowhere;
   rl::simulate<Model>(search);
@@ -167,10 +199,26 @@ bool holds_and_needs_both_barriers(const char* name) {
                                                            "  without the producer's barrier");
 }
 
+/// These models spin and are longer, so a run has three preemptions at most.
+template <template <Removed, Lane> class Model, Lane Kind>
+bool holds_with_a_lease(const char* name, rl::test_result_e without_barrier) {
+  return ends_with<Model<Removed::nothing, Kind>>(rl::test_result_success, name, false) &&
+         ends_with<Model<Removed::recall_barrier, Kind>>(without_barrier,
+                                                         "  without the recall's barrier", false);
+}
+
 }  // namespace
 
 int main() {
+  constexpr auto caught = rl::test_result_user_assert_failed;
   const bool passed =
+      holds_with_a_lease<NoLostWakeUp, Lane::leased>("no wake-up lost to a lease", caught) &&
+      holds_with_a_lease<NoLostWakeUp, Lane::leased_and_parked>("nor as it is parked", caught) &&
+      holds_with_a_lease<NoPostOutlivesClose, Lane::leased>("no lease outlives close", caught) &&
+      holds_with_a_lease<NoTwoInside, Lane::leased>("a lease excludes others",
+                                                    rl::test_result_data_race) &&
+      holds_and_needs_both_barriers<NoLostWakeUp, Lane::gets_leased>(
+          "no wake-up lost as one begins") &&
       holds_and_needs_both_barriers<NoLostWakeUp, Lane::stays_listed>("no lost wake-up") &&
       holds_and_needs_both_barriers<NoLostWakeUp, Lane::starts_parked>("nor from a parked lane") &&
       holds_and_needs_both_barriers<NoLostWakeUp, Lane::gets_parked>("nor while it is parked") &&

@@ -116,7 +116,8 @@ class BasicRemote {
     detail::Lane& lane = *lane_;
     detail::Mailbox& mailbox = *mailbox_;
     std::uint64_t word = 0;
-    if (detail::rarely(!lane.gate.try_enter(word))) word = enter_slowly(lane, mailbox);
+    const std::uint64_t thread = detail::gate_name();
+    if (detail::rarely(!lane.gate.try_enter(thread, word))) word = enter_slowly(lane, mailbox);
     const detail::Sleeper::State loop = mailbox.sleeper.observe();
     const detail::AtExit leave([&]() __attribute__((always_inline)) {
       if (detail::rarely(word & Gate::busy)) {
@@ -127,7 +128,7 @@ class BasicRemote {
         lane.constructing.store({}, std::memory_order_relaxed);
         word += std::exchange(lane.nested_posts, 0);
       }
-      lane.gate.leave(word);
+      lane.gate.leave(thread, word);
       if (detail::rarely(loop == detail::Sleeper::asleep)) mailbox.wake_loop();
     });
     if (detail::rarely(loop == detail::Sleeper::closed)) return false;
@@ -136,7 +137,18 @@ class BasicRemote {
     }
     detail::InboxKind<Inbox>::in(*lane.inbox).push(std::forward<F>(task));
     word += Gate::one_post;
+    if ((word & (Gate::leased | Gate::busy)) == 0 && detail::rarely(lane.count_post(loop))) {
+      word += lease(lane, mailbox);
+    }
     return true;
+  }
+
+  /// A bounded remote would gain little. The loop's own thread gets none either, so that a process
+  /// of one thread stays so.
+  [[gnu::noinline]] static std::uint64_t lease(detail::Lane& lane, const detail::Mailbox& mailbox) {
+    return lane.bounded_family == nullptr && mailbox.loop_thread != detail::this_thread()
+               ? lane.gate.lease(detail::gate_name())
+               : 0;
   }
 
   /// Returns `Gate::busy` to a task's constructor, whose thread is inside already. The outer post
@@ -150,7 +162,7 @@ class BasicRemote {
     try {
       if ((word & Gate::parked) != 0) mailbox.list(lane);
     } catch (...) {
-      lane.gate.leave(word);
+      lane.gate.leave(detail::gate_name(), word);
       throw;
     }
     return word & ~Gate::parked;

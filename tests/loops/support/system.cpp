@@ -94,6 +94,10 @@ void refuse_io_uring() {
   filter_system_calls({SYS_io_uring_setup}, SECCOMP_RET_ERRNO | EPERM, SECCOMP_RET_ALLOW);
 }
 
+void refuse_membarrier() {
+  filter_system_calls({SYS_membarrier}, SECCOMP_RET_ERRNO | EPERM, SECCOMP_RET_ALLOW);
+}
+
 void forbid_system_calls() {
   filter_system_calls({SYS_brk, SYS_mmap, SYS_munmap, SYS_madvise, SYS_sigaltstack,
                        SYS_clock_gettime, SYS_exit_group},

@@ -34,6 +34,8 @@ std::size_t open_descriptors();
 
 // These cannot be undone, so they are for a child process.
 void refuse_io_uring();
+/// For this thread, and those that it starts.
+void refuse_membarrier();
 /// Any call but for memory, the clock or exit then kills the process.
 void forbid_system_calls();
 void allow_only_this_much_more_address_space(std::size_t bytes);

@@ -76,11 +76,11 @@ class BlockChain : Pinned {
   static void destroy(Block* block) noexcept;
   static void destroy_chain(Block* block) noexcept;
 
-  /// The next post's barrier waits for this one's stores, which would each miss a line that the
-  /// loop read last time round.
+  /// A post's stores would each miss a line that the loop read last time round, and hold up
+  /// those behind them.
   [[gnu::always_inline]] void claim_lines_ahead() const {
 #ifdef __x86_64__
-    asm volatile("prefetchw 512(%0)" : : "r"(tail_));
+    asm volatile("prefetchw 2048(%0)" : : "r"(tail_));
 #endif
   }
 

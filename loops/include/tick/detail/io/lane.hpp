@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <cstdint>
 #include <limits>
 #include <list>
@@ -17,6 +18,9 @@
 namespace tick::detail {
 
 struct Family;
+
+/// This thread, as a gate knows it.
+inline std::uint64_t gate_name() noexcept { return std::bit_cast<std::uintptr_t>(this_thread()); }
 
 struct AnyInbox : Pinned {
   virtual ~AnyInbox() = default;
@@ -39,9 +43,20 @@ struct Lane : Pinned {
   }
   bool has_backlog() const noexcept { return taken != known_posts; }
 
+  /// Producer, inside a gate that is not leased. Returns whether the post ends a run, from one
+  /// thread to a loop that never slept, long enough to pay for ending a lease.
+  [[gnu::always_inline]] bool count_post(Sleeper::State loop) noexcept {
+    constexpr std::uint64_t flood = 2048;
+    const bool goes_on = std::exchange(last_producer, this_thread()) == this_thread();
+    streak = goes_on && loop == Sleeper::awake ? streak % flood + 1 : 0;
+    return streak == flood;
+  }
+
   alignas(cache_line) Gate gate;
 
   // Producer, inside the gate.
+  ThreadId last_producer{};
+  std::uint64_t streak = 0;
   std::atomic<ThreadId> constructing{};  // The thread inside, while a task's constructor runs.
   std::uint64_t nested_posts = 0;        // What that constructor posted, as part of a gate's word.
 
@@ -97,8 +112,8 @@ class InboxKind final : public AnyInboxKind {
 
   void trim(Lane& lane) override {
     std::uint64_t word = 0;
-    if (!lane.gate.try_enter(word)) return;
-    const AtExit leave([&] { lane.gate.leave(word); });
+    if (!lane.gate.try_end_lease() || !lane.gate.try_enter(gate_name(), word)) return;
+    const AtExit leave([&] { lane.gate.leave(gate_name(), word); });
     in(*lane.inbox).trim();
   }
 

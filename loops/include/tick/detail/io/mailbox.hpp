@@ -63,6 +63,9 @@ class Mailbox : Pinned {
   /// Whether posts that the loop has seen are still waiting. Reads nothing that a producer writes.
   bool has_backlog() const noexcept;
   bool has_news() const noexcept;
+  /// From here on, producers wake the loop. Unless this is true and there is no news, it must look
+  /// again without waiting for that.
+  bool fall_asleep() noexcept;
 
   /// Passes each lane's share of this turn to `run_task`, a post at a time.
   template <TaskInbox Inbox>

@@ -9,6 +9,7 @@
 #include <tick/clock.hpp>
 #include <tick/detail/core/thread.hpp>
 #include <tick/detail/io/cancellations.hpp>
+#include <tick/detail/io/look_pace.hpp>
 #include <tick/detail/io/mailbox.hpp>
 #include <tick/detail/io/running_mark.hpp>
 #include <tick/detail/io/signals.hpp>
@@ -99,6 +100,7 @@ class Reactor : Pinned {
   std::unique_ptr<Cancellations> cancellations_;
   LoopOptions options_;
   ThreadId thread_ = this_thread();
+  LookPace look_pace_;
   unsigned spins_to_skip_ = 0;
   unsigned spin_backoff_ = 0;
 };
