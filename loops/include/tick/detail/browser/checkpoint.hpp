@@ -16,6 +16,8 @@ class HtmlCheckpointRules {
 
   static bool is_idle() noexcept { return true; }
 
+  static bool begin(auto& /*checkpoint*/) { return true; }
+
   bool drain(auto& checkpoint) {
     Stalls::Stopwatch stopwatch;
     do {

@@ -13,7 +13,8 @@
 
 namespace tick::detail {
 
-/// Rules also have drain(checkpoint), which returns false if a throw cut it short.
+/// Rules also have begin(checkpoint), for a start that is worth inlining, and drain(checkpoint) for
+/// the rest. Both return false if a throw cut them short.
 template <class R>
 concept CheckpointRules = LoopPart<R> && requires(const R& rules) {
   { rules.is_idle() } -> std::same_as<bool>;
@@ -40,7 +41,9 @@ class Checkpoint {
   }
 
   /// Returns false if a throw cut it short.
-  [[gnu::always_inline]] bool run() { return !is_needed() || drain(); }
+  [[gnu::always_inline]] bool run() {
+    return !is_needed() || (rules.begin(*this) && (!is_needed() || drain()));
+  }
 
   /// Runs user code. Returns false if it threw and the handler took the exception.
   template <std::invocable F>
@@ -78,8 +81,9 @@ class Checkpoint {
     }
   }
 
+  bool watches_for_stalls() const noexcept { return core_.stalls.has_hook(); }
   [[gnu::always_inline]] void watch_for_stall(Stalls::Stopwatch& stopwatch) {
-    if (core_.stalls.has_hook() && core_.stalls.look(stopwatch) && core_.runner.is_stopping()) {
+    if (watches_for_stalls() && core_.stalls.look(stopwatch) && core_.runner.is_stopping()) {
       throw Runner::Stopped{};
     }
   }

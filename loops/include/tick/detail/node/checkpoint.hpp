@@ -37,13 +37,17 @@ class NodeCheckpointRules {
 
   bool is_idle() const noexcept { return ticks.empty(); }
 
+  /// Most checkpoints have a tick or two and nothing else.
+  [[gnu::always_inline]] bool begin(auto& checkpoint) {
+    return !are_ticks_next() || checkpoint.watches_for_stalls() || run_ticks(checkpoint);
+  }
+
   bool drain(auto& checkpoint) {  // N1
     Stalls::Stopwatch stopwatch;
     do {
-      // An exception that left run() from a microtask must not let ticks jump ahead of the rest.
-      while (!in_microtasks_ && !ticks.empty()) {
+      while (are_ticks_next()) {
         checkpoint.watch_for_stall(stopwatch);
-        if (!checkpoint.guarded([&] { ticks.run(checkpoint.round_size); })) return false;  // N11
+        if (!run_ticks(checkpoint)) return false;
       }
       {
         const AtExit note_rest([&] { in_microtasks_ = !checkpoint.microtasks.empty(); });
@@ -60,6 +64,13 @@ class NodeCheckpointRules {
   void count(Stats& stats) const { stats.ticks = ticks.size(); }
 
  private:
+  // An exception that left run() from a microtask must not let ticks jump ahead of the rest.
+  bool are_ticks_next() const noexcept { return !ticks.empty() && usually(!in_microtasks_); }
+
+  [[gnu::always_inline]] bool run_ticks(auto& checkpoint) {
+    return checkpoint.guarded([&] { ticks.run(checkpoint.round_size); });  // N11
+  }
+
   static void report(auto& checkpoint, PromiseCore& promises) {
     Rejections::begin(promises.rejections);
     for (const State* last = promises.rejections.last(); last != nullptr;) {
