@@ -50,8 +50,9 @@ async function timeNet(ops, batch, notes = ops) {
 
 /** @param {SpacedBatch} batch @returns {Workload} */
 const spaced = (batch) => (lengthNs) => {
-  const pieces = Math.min(PROGRAM_BATCH, Math.floor((WORK_PER_BATCH_MS * 1e6) / lengthNs));
-  const leftOut = new Float64Array(1);
+  const pieces = Math.max(2, Math.min(PROGRAM_BATCH, Math.floor((WORK_PER_BATCH_MS * 1e6) / lengthNs)));
+  const between = new Float64Array(1);
+  const lastEnd = new Float64Array(1);
   const half = (/** @type {number} */ start) => {
     let now;
     do now = performance.now();
@@ -63,12 +64,15 @@ const spaced = (batch) => (lengthNs) => {
     const start = performance.now();
     const paused = half(start);
     const resumed = performance.now();
-    leftOut[0] += half(resumed) - start + (resumed - paused);
+    if (lastEnd[0] !== 0) between[0] += start - lastEnd[0] - (resumed - paused);
+    lastEnd[0] = half(resumed);
   };
   return timeNet(pieces, (done) => {
-    leftOut[0] = 0;
+    between[0] = lastEnd[0] = 0;
     const start = performance.now();
-    batch(() => done(performance.now() - start - leftOut[0]), work, pieces);
+    const netMs = () =>
+      lengthNs === 0 ? performance.now() - start : (between[0] * pieces) / (pieces - 1);
+    batch(() => done(netMs()), work, pieces);
   });
 };
 

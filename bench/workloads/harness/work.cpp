@@ -37,7 +37,7 @@ void time_net(Trial& trial, std::uint64_t operations,
 
 SpacedWork::SpacedWork(std::uint32_t length_ns) : length_ns_(length_ns), pieces_(program_batch) {
   const std::int64_t most_ns = std::chrono::nanoseconds(workloads::work_per_batch).count();
-  if (length_ns != 0) pieces_ = std::min<std::int64_t>(program_batch, most_ns / length_ns);
+  if (length_ns != 0) pieces_ = std::clamp<std::int64_t>(most_ns / length_ns, 2, program_batch);
 }
 
 // The gap between the halves is empty, so it is what reading the clock adds to the gap between
@@ -53,15 +53,16 @@ void SpacedWork::work() {
   const std::int64_t start = now_ns();
   const std::int64_t paused = half(start);
   const std::int64_t resumed = now_ns();
-  left_out_ns_ += (half(resumed) - start) + (resumed - paused);
+  if (last_end_ns_ != 0) between_ns_ += (start - last_end_ns_) - (resumed - paused);
+  last_end_ns_ = half(resumed);
 }
 
 void SpacedWork::time(Trial& trial, const Trial::Batch& batch) {
   time_net(trial, pieces_, [&](std::int64_t& net_ns) {
-    left_out_ns_ = 0;
+    between_ns_ = last_end_ns_ = 0;
     const std::int64_t start = now_ns();
     const bool correct = batch();
-    net_ns = now_ns() - start - left_out_ns_;
+    net_ns = length_ns_ == 0 ? now_ns() - start : between_ns_ * pieces_ / (pieces_ - 1);
     return correct;
   });
 }

@@ -30,7 +30,8 @@ class SpacedWork {
     if (length_ns_ != 0) work();
   }
 
-  /// Times what a batch does between its pieces.
+  /// Times what a batch does between its pieces. Entering and leaving the loop, which few pieces
+  /// would share, is left out.
   void time(Trial& trial, const Trial::Batch& batch);
 
  private:
@@ -38,7 +39,8 @@ class SpacedWork {
 
   std::uint32_t length_ns_;
   std::uint32_t pieces_;
-  std::int64_t left_out_ns_ = 0;
+  std::int64_t between_ns_ = 0;
+  std::int64_t last_end_ns_ = 0;
 };
 
 }  // namespace tickbench
