@@ -28,6 +28,8 @@ struct Recursion : boost::intrusive_ref_counter<Recursion, boost::thread_unsafe_
 
 /// What a callback keeps of the place where it was made.
 struct Scope {
+  bool is_empty() const { return counter == 0 && value.is_undefined() && !recursion; }
+
   std::int64_t counter = 0;
   Value value;
   boost::intrusive_ptr<const Recursion> recursion;  // The nearest.
@@ -188,13 +190,19 @@ class Interpreter {
     Timeline* timeline = session_.timeline();
     const Timeline::Ticket ticket = timeline != nullptr ? timeline->next_ticket() : 0;
     const auto interval = step.op == Op::set_interval ? std::make_shared<Handle>() : nullptr;
-    auto callback = [this, &step, inner = scope, ticket, interval, runs = 0]() mutable {
+    const auto without_scope = [this, &step] {  // Small enough to need no allocation.
+      session_.start_callback(step, 0);
+      call(step.body(), {});
+    };
+    auto with_scope = [this, &step, inner = scope, ticket, interval, runs = 0]() mutable {
       session_.start_callback(step, ticket);
       if (interval) inner.counter = ++runs;
       if (interval && runs == step.extras->times) host_.apply(Op::clear, *interval);
       call(step.body(), inner);
     };
-    const Handle handle = host_.schedule(step.op, std::move(callback), step.ms());
+    const bool is_plain = ticket == 0 && !interval && scope.is_empty();
+    const Handle handle = host_.schedule(
+        step.op, is_plain ? Callback(without_scope) : Callback(std::move(with_scope)), step.ms());
     if (interval) *interval = handle;
     if (timeline != nullptr) timeline->scheduled(step, handle);
     if (!step.extras->name) return;

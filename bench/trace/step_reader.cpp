@@ -79,8 +79,10 @@ void check_placeholders(std::string_view text, const Field& field, const Enclosu
 
 // What most steps have, and most handlers.
 constexpr Operand resolved_to_nothing{.resolved = true};
+constexpr Operand previous_promise{.kind = Operand::Kind::previous};
 constexpr Step::Extras no_extras{};
 constexpr Step::Extras plain_handler{.operands = {&resolved_to_nothing, 1}};
+constexpr Step::Extras chained_handler{.operands = {&previous_promise, 1}};
 
 class StepReader {
  public:
@@ -278,12 +280,14 @@ class StepReader {
     return {kept.data(), kept.size()};
   }
   std::span<const Operand> keep(const Operand& operand) {
+    if (operand.kind == Operand::Kind::previous) return chained_handler.operands;
     return {memory_.new_object<Operand>(operand), 1};
   }
   const Step::Extras* keep(const Step::Extras& extras) {
     if (!extras.otherwise && !extras.name && extras.times == 0) {
-      if (extras.operands.empty()) return &no_extras;
-      if (extras.operands.data() == &resolved_to_nothing) return &plain_handler;
+      for (const Step::Extras* common : {&no_extras, &plain_handler, &chained_handler}) {
+        if (extras.operands.data() == common->operands.data()) return common;
+      }
     }
     return memory_.new_object<Step::Extras>(extras);
   }

@@ -33,6 +33,8 @@ class Value {
   explicit Value(std::vector<Value> items);
   explicit Value(const std::vector<tick::Settled<Value>>& outcomes);
 
+  bool is_undefined() const { return !parts_; }
+
   /// Appends what {v} prints, at the budget's expense.
   void print(std::string& out, Budget& budget, std::size_t nesting = 0) const;
 
