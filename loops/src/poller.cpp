@@ -103,11 +103,7 @@ bool Poller::remove(WatchHandle watch) noexcept {
 std::span<const Poller::Ready> Poller::poll() {
   if (is_silent()) return {};
   const std::span<const Ready> ready = collect(0);
-  if (!ready.empty()) {
-    empty_polls_ = 0;
-  } else if (++empty_polls_ >= empty_polls_before_ring && uses_io_uring()) {
-    ring_.arm(epoll_.get());
-  }
+  if (empty_polls_ >= empty_polls_before_ring && uses_io_uring()) ring_.arm(epoll_.get());
   return ready;
 }
 
@@ -124,13 +120,14 @@ std::span<const Poller::Ready> Poller::wait(Instant deadline) {
     }
     timer_deadline_ = deadline;
   }
-  empty_polls_ = 0;
   return collect(-1);
 }
 
 std::span<const Poller::Ready> Poller::collect(int timeout_ms) {
   const int count = epoll_wait(epoll_.get(), events_.data(), batch_size, timeout_ms);
   if (count < 0 && errno != EINTR) fail("wait for events");
+  // A wake-up counts as an event, since it too would spend the ring's request.
+  empty_polls_ = count == 0 ? empty_polls_ + 1 : 0;
   std::size_t found = 0;
   for (const epoll_event& event : std::span(events_.data(), std::max(count, 0))) {
     if (const std::uint64_t key = event.data.u64; key != internal) {
