@@ -211,13 +211,13 @@ class LoopApi : public LoopState {
   template <PromiseValue, class...>
   friend class AsyncFunction;
 
-  /// The variant as the Runner sees it.
+  /// The variant as the Runner sees it. clang flattens one level only, so each level asks.
   struct Turns {
-    bool is_alive() const { return loop.is_alive(); }
+    [[gnu::flatten]] bool is_alive() const { return loop.is_alive(); }
     Instant now() const { return loop.clock().now(); }
     void note_turn() const { loop.note_load(&LoadMeter::worked_until); }
     void before_first_turn(const auto& pass) const { loop.before_first_turn(pass); }
-    void turn(const auto& pass) const { loop.turn(pass); }
+    [[gnu::always_inline, gnu::flatten]] void turn(const auto& pass) const { loop.turn(pass); }
 
     /// Cleared closures go before the loop ends, and their destructors may schedule more.
     [[gnu::always_inline]] bool has_work_left() const {

@@ -35,7 +35,7 @@ class Runner {
   struct Pass {
     /// `at_start` is called once the phase has begun, before any of its callbacks.
     template <PhasePart Part, std::invocable AtStart = Nothing>
-    [[gnu::always_inline]] void operator()(Part& part, AtStart at_start = {}) const {
+    [[gnu::always_inline, gnu::flatten]] void operator()(Part& part, AtStart at_start = {}) const {
       const bool resumes = Resuming && runner.interrupted_ != Phase::main;
       if (resumes) {
         if (runner.interrupted_ != Part::phase) return;

@@ -98,7 +98,7 @@ class Timers {
   }
 
   static void begin() noexcept {}
-  [[gnu::always_inline]] bool has_batch() { return rules().is_due(); }
+  [[gnu::always_inline, gnu::flatten]] bool has_batch() { return rules().is_due(); }
   [[gnu::noinline, gnu::flatten]] void drain(auto& checkpoint) {
     const auto at_once = stop_deferring();
     checkpoint.note_work();
