@@ -8,7 +8,7 @@
 
 namespace tickbench {
 
-/// Each look at a shared queue takes its cache line from the producer, so our loops leave a stream
+/// Each look at a shared queue takes its cache line from the producer, so our loops leave a flood
 /// to run a while. Peers get the same pause where it helps them: it costs latency elsewhere.
 class FloodPause {
  public:

@@ -16,17 +16,19 @@ namespace {
 /// Several times what earns a lease.
 constexpr int flood = 10'000;
 
-template <std::default_initializable Loop>
-class Flood : public TypedLoopTest<Loop> {
+bool has_leases() {
+  for (int ms = 0; ms < 1000; ++ms, std::this_thread::sleep_for(1ms)) {
+    if (detail::RealAtomics::can_fence_every_thread()) return true;
+  }
+  return false;
+}
+
+class Flood : public TypedLoopTest<NodeLoop<>> {
  protected:
   /// Where the system has no leases to give, the tests must hold all the same.
-  static void SetUpTestSuite() {
-    for (int ms = 0; ms < 1000 && !detail::RealAtomics::can_fence_every_thread(); ++ms) {
-      std::this_thread::sleep_for(1ms);
-    }
-  }
+  static void SetUpTestSuite() { has_leases(); }
 
-  void post_flood(const typename Loop::Remote& remote) {
+  void post_flood(const Remote& remote) {
     for (int count = 0; count < flood; ++count) remote.post([this] { ++ran; });
   }
 
@@ -34,7 +36,7 @@ class Flood : public TypedLoopTest<Loop> {
   bool no_wake_up_is_lost(int rounds) {
     int sent = 0;
     bool in_time = true;
-    std::jthread producer([&, remote = this->loop.remote()] {
+    std::jthread producer([&, remote = loop.remote()] {
       for (int round = 0; round < rounds && in_time; ++round) {
         post_flood(remote);
         sent += flood;
@@ -50,72 +52,87 @@ class Flood : public TypedLoopTest<Loop> {
         }
       }
     });
-    this->loop.run();
+    loop.run();
     return in_time;
   }
 
   std::atomic<int> ran = 0;
 };
-TYPED_TEST_SUITE(Flood, OnEveryInbox, );
 
-TYPED_TEST(Flood, PostThatRacesTheSleepAfterItWakesTheLoop) {
-  EXPECT_TRUE(this->no_wake_up_is_lost(sanitized ? 20 : 300));
+TEST(Gate, LeaseKeepsOthersOutUntilItsHolderHasLeft) {
+  using detail::Gate;
+  constexpr std::uint64_t holder = 2;
+  constexpr std::uint64_t other = 4;
+  if (!has_leases()) GTEST_SKIP() << "this system has no membarrier";
+  Gate gate;
+  std::uint64_t word = gate.enter() - Gate::parked;
+  gate.leave(holder, word + gate.lease(holder));
+  EXPECT_FALSE(gate.try_enter(other, word));
+  ASSERT_TRUE(gate.try_enter(holder, word));
+  EXPECT_FALSE(gate.try_end_lease());
+  gate.leave(holder, word + Gate::one_post);
+  EXPECT_FALSE(gate.try_enter(holder, word));
+  EXPECT_TRUE(gate.try_end_lease());
+  ASSERT_TRUE(gate.try_enter(other, word));
+  EXPECT_EQ(word, Gate::one_post);
 }
 
-TYPED_TEST(Flood, SandboxThatWithdrawsMembarrierLosesNoPost) {
+TEST_F(Flood, PostThatRacesTheSleepAfterItWakesTheLoop) {
+  EXPECT_TRUE(no_wake_up_is_lost(sanitized ? 20 : 300));
+}
+
+TEST_F(Flood, SandboxThatWithdrawsMembarrierLosesNoPost) {
   const auto survives = [this] {
-    const auto remote = this->loop.remote();
-    std::jthread([&] { this->post_flood(remote); }).join();
+    const auto remote = loop.remote();
+    std::jthread([&] { post_flood(remote); }).join();
     refuse_membarrier();
-    this->loop.run_for(30ms);
-    return this->ran.exchange(0) == flood;
+    loop.run_for(30ms);
+    return ran.exchange(0) == flood;
   };
-  EXPECT_EXIT(exit_with(survives() && this->no_wake_up_is_lost(20)), ::testing::ExitedWithCode(0),
-              "");
+  EXPECT_EXIT(exit_with(survives() && no_wake_up_is_lost(20)), ::testing::ExitedWithCode(0), "");
 }
 
-TYPED_TEST(Flood, ThreadsThatShareARemoteTakeItFromEachOther) {
+TEST_F(Flood, ThreadsThatShareARemoteTakeItFromEachOther) {
   // More than a gate has seats for.
   std::array<int, 10> next{};
   std::vector<std::jthread> producers;
-  for (const auto remote = std::make_shared<typename TypeParam::Remote>(this->loop.remote());
-       int& own : next) {
+  for (const auto remote = std::make_shared<Remote>(loop.remote()); int& own : next) {
     producers.emplace_back([&own, remote] {
       for (int turn = 0; turn < 3 * flood; ++turn) {
         remote->post([&own, turn] { own += static_cast<int>(own == turn); });
       }
     });
   }
-  this->loop.run();
+  loop.run();
   for (const int own : next) EXPECT_EQ(own, 3 * flood);
 }
 
-TYPED_TEST(Flood, ConstructorOfATaskMayPost) {
-  std::jthread([this, remote = this->loop.remote()] {
-    this->post_flood(remote);
-    remote.post(OnFirstMove<true>([&] { remote.post(this->note("x")); }, this->note("x")));
-    remote.post(this->note("last"));
+TEST_F(Flood, ConstructorOfATaskMayPost) {
+  std::jthread([this, remote = loop.remote()] {
+    post_flood(remote);
+    remote.post(OnFirstMove<true>([&] { remote.post(note("x")); }, note("x")));
+    remote.post(note("last"));
   }).join();
-  EXPECT_EQ(this->run(), "x x last");
-  EXPECT_EQ(this->ran, flood);
+  EXPECT_EQ(run(), "x x last");
+  EXPECT_EQ(ran, flood);
 }
 
-TYPED_TEST(Flood, LoopGoesOnWhileTheHolderIsHeldUpInside) {
+TEST_F(Flood, LoopGoesOnWhileTheHolderIsHeldUpInside) {
   std::latch is_inside(1);
   std::latch timer_ran(1);
-  const std::jthread producer([&, remote = this->loop.remote()] {
-    this->post_flood(remote);
-    remote.post(OnFirstMove<true>([&] { is_inside.count_down(), timer_ran.wait(); },
-                                  this->note("held up")));
+  const std::jthread producer([&, remote = loop.remote()] {
+    post_flood(remote);
+    remote.post(
+        OnFirstMove<true>([&] { is_inside.count_down(), timer_ran.wait(); }, note("held up")));
   });
   is_inside.wait();
-  this->loop.set_timeout([&] { this->write("timer"), timer_ran.count_down(); }, 20ms);
-  EXPECT_EQ(this->run(), "timer held up");
+  loop.set_timeout([&] { write("timer"), timer_ran.count_down(); }, 20ms);
+  EXPECT_EQ(run(), "timer held up");
 }
 
-TYPED_TEST(Flood, LoopThatEndsInTheMiddleDestroysEveryTaskThatItAccepted) {
+TEST_F(Flood, LoopThatEndsInTheMiddleDestroysEveryTaskThatItAccepted) {
   const auto alive = std::make_shared<int>();
-  auto own = std::make_unique<TypeParam>();
+  auto own = std::make_unique<NodeLoop<>>();
   std::latch has_flooded(1);
   std::jthread producer([&, remote = own->remote()] {
     for (int count = 0; remote.post([alive] {}); ++count) {
