@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "run/native_jobs.hpp"
+#include "support/posix.hpp"
 
 namespace tickbench::cli {
 
@@ -34,9 +35,7 @@ void hand_over_to_engine(const trace::TraceOptions& options) {
   arguments[JsArgument::timers] = options.timers;
   arguments[JsArgument::explain] = options.explain ? "yes" : "";
   arguments[JsArgument::html] = options.html.value_or("");
-  std::array<char*, JsArgument::count + 1> pointers{};
-  std::ranges::transform(arguments, pointers.begin(),
-                         [](std::string& text) { return text.data(); });
+  const auto pointers = pointers_to(arguments);
   execv(pointers.front(), pointers.data());
 
   if (const int error = errno; error != ENOENT) {

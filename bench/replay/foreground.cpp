@@ -8,22 +8,17 @@
 #include <cerrno>
 #include <system_error>
 
+#include "support/posix.hpp"
+
 namespace tickbench::replay {
 namespace {
-
-sigset_t only(int signal) {
-  sigset_t set;
-  sigemptyset(&set);
-  sigaddset(&set, signal);
-  return set;
-}
 
 // Ctrl-C reaches the whole process group, and passing it on would make two of it. A signal does not
 // say whom else it was sent to, so an idle member of the group passes on those that it did not get.
 class Witness {
  public:
   explicit Witness(pid_t program) {
-    const sigset_t reports = only(SIGRTMIN);
+    const sigset_t reports = set_of({SIGRTMIN});
     sigset_t previous;
     sigprocmask(SIG_BLOCK, &reports, &previous);
     process_ = fork();
@@ -50,7 +45,7 @@ class Witness {
     for (siginfo_t report;;) {
       if (sigwaitinfo(&reports, &report) < 0) continue;
       const int signal = report.si_value.sival_int;
-      const sigset_t same = only(signal);
+      const sigset_t same = set_of({signal});
       if (sigtimedwait(&same, nullptr, &patience) < 0) kill(program, signal);
     }
   }
@@ -59,11 +54,8 @@ class Witness {
   pid_t program_;
 };
 
-pid_t spawn(std::vector<std::string>& arguments, const sigset_t& mask) {
-  std::vector<char*> pointers(arguments.size() + 1);
-  for (std::size_t index = 0; index < arguments.size(); ++index) {
-    pointers[index] = arguments[index].data();
-  }
+pid_t spawn(const std::vector<std::string>& arguments, const sigset_t& mask) {
+  const auto pointers = pointers_to(arguments);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setsigmask(&attributes, &mask);
@@ -86,11 +78,9 @@ bool has_ended(pid_t program) {
 
 }  // namespace
 
-Foreground::Foreground() : held_(only(SIGCHLD)) {
+Foreground::Foreground()
+    : held_(set_of({SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2})) {
   std::signal(SIGCHLD, SIG_DFL);  // Inherited as ignored, it would lose the exit status.
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2}) {
-    sigaddset(&held_, signal);
-  }
   sigprocmask(SIG_BLOCK, &held_, &previous_);
 }
 
@@ -101,7 +91,7 @@ Foreground::~Foreground() {
   sigprocmask(SIG_SETMASK, &previous_, nullptr);
 }
 
-int Foreground::run(std::vector<std::string> arguments) const {
+int Foreground::run(const std::vector<std::string>& arguments) const {
   const pid_t program = spawn(arguments, previous_);
   for (const Witness witness(program); !has_ended(program);) {
     const int signal = sigwaitinfo(&held_, nullptr);

@@ -16,7 +16,7 @@ class Foreground {
   ~Foreground();
 
   /// Searches PATH, and shares our streams, environment and process group. Returns the wait status.
-  int run(std::vector<std::string> arguments) const;
+  int run(const std::vector<std::string>& arguments) const;
 
  private:
   sigset_t held_{};

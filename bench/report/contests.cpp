@@ -44,8 +44,7 @@ Role role_of_foreign(std::string_view subject) {
 
 Contestant contestant(const Benchmark& benchmark, std::string_view subject, const Series& figures,
                       Api api) {
-  Contestant entry{
-      &benchmark, std::string(subject), {median(figures).value_or(0), spread(figures)}};
+  Contestant entry{&benchmark, std::string(subject), figure_of(figures, benchmark)};
   if (!results::is_ours(subject)) {
     entry.role = role_of_foreign(subject);
     return entry;
@@ -65,6 +64,12 @@ Contestant contestant(const Benchmark& benchmark, std::string_view subject, cons
 }
 
 }  // namespace
+
+// A clock may move in steps of half the time that reading it takes, and one step is no difference.
+Figure figure_of(const Series& readings, const Benchmark& row) {
+  return {median(readings).value_or(0), spread(readings),
+          0.75 * row.counter("clock_ns").value_or(0)};
+}
 
 std::string_view family_of(Api api) { return api_families[static_cast<std::size_t>(api)]; }
 

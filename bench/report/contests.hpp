@@ -40,6 +40,8 @@ enum class Role {
 /// The name that an API's own subjects have after `tick.`, such as `timers`.
 std::string_view family_of(Api api);
 
+Figure figure_of(const Series& readings, const Benchmark& row);
+
 /// One subject's result for one workload and size. Points into its ResultFile.
 struct Contestant {
   const Benchmark* benchmark;

@@ -46,15 +46,15 @@ void add_finding(std::vector<ApiFinding>& findings, std::string_view title, Quot
 
 template <std::invocable<const Contestant&> FigureOf>
 void add_loss(std::vector<Loss>& losses, const Workload& workload, double size,
-              std::string_view figure_name, FigureOf figure_of) {
+              std::string_view figure_name, FigureOf judged_by) {
   const Contest& contest = workload.by_size.at(size);
   const Contestant* usual = contest.usual();
   if (usual == nullptr) return;
-  const Figure ours = figure_of(*usual);
+  const Figure ours = judged_by(*usual);
   std::optional<Loss> worst;
   for (const Contestant& entry : contest.entries) {
     if (entry.is_ours() || !entry.is_fair()) continue;
-    const Figure theirs = figure_of(entry);
+    const Figure theirs = judged_by(entry);
     const auto standing = standing_of(ours, theirs);
     if (!standing || standing->rank != Standing::Rank::behind) continue;
     if (worst && worst->theirs <= theirs.value) continue;
@@ -64,8 +64,7 @@ void add_loss(std::vector<Loss>& losses, const Workload& workload, double size,
 }
 
 Figure tail_of(const Contestant& entry) {
-  const Series tails = entry.benchmark->readings("p99_ns");
-  return {median(tails).value_or(0), spread(tails)};
+  return figure_of(entry.benchmark->readings("p99_ns"), *entry.benchmark);
 }
 
 std::string sized_name(const Workload& workload, double size) {

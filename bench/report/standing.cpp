@@ -1,6 +1,7 @@
 #include "report/standing.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "report/render/figures.hpp"
 
@@ -24,9 +25,11 @@ std::optional<Standing> standing_of(Figure figure, Figure other) {
   using enum Standing::Rank;
   if (figure.value <= 0 || other.value <= 0) return std::nullopt;
   const double advantage = other.value / figure.value;
+  const bool is_resolved =
+      std::abs(other.value - figure.value) > std::max(figure.resolution, other.resolution);
   const double noise = std::max(least_difference, margin(figure) * margin(other));
-  if (advantage > noise) return Standing{ahead, advantage};
-  if (advantage < 1 / noise) return Standing{behind, advantage};
+  if (is_resolved && advantage > noise) return Standing{ahead, advantage};
+  if (is_resolved && advantage < 1 / noise) return Standing{behind, advantage};
   return Standing{figure.is_noisy() || other.is_noisy() ? too_noisy : level, advantage};
 }
 

@@ -11,6 +11,7 @@ namespace tickbench::report {
 struct Figure {
   double value;
   std::optional<double> spread;
+  double resolution = 0;  ///< A difference no larger than this cannot be measured.
 
   bool is_noisy() const;
 };

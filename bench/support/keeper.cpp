@@ -15,19 +15,13 @@
 #include <new>
 #include <string>
 
+#include "support/posix.hpp"
 #include "support/temporary_folder.hpp"
 
 namespace tickbench {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-
-sigset_t set_of(std::initializer_list<int> signals) {
-  sigset_t set;
-  sigemptyset(&set);
-  for (const int signal : signals) sigaddset(&set, signal);
-  return set;
-}
 
 // In a group of its own, a signal that is meant for the parent's group does not reach it.
 void follow(pid_t parent, int signal_at_its_death) {

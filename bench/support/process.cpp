@@ -13,6 +13,7 @@
 
 #include "support/interrupt.hpp"
 #include "support/keeper.hpp"
+#include "support/posix.hpp"
 
 namespace tickbench {
 namespace {
@@ -46,22 +47,13 @@ class Capture {
   int fd_;
 };
 
-std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
-  std::vector<char*> pointers;
-  pointers.reserve(strings.size());
-  for (const auto& text : strings) pointers.push_back(const_cast<char*>(text.c_str()));
-  return pointers;
-}
-
-// Ends with a null pointer, as execve wants.
 std::vector<char*> environment_with(const std::vector<std::string>& ours) {
   auto environment = pointers_to(ours);
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view name(*entry, std::strcspn(*entry, "=") + 1);
     const auto replaces = [name](const std::string& own) { return own.starts_with(name); };
-    if (std::ranges::none_of(ours, replaces)) environment.push_back(*entry);
+    if (std::ranges::none_of(ours, replaces)) environment.insert(environment.end() - 1, *entry);
   }
-  environment.push_back(nullptr);
   return environment;
 }
 
@@ -87,8 +79,7 @@ std::string describe_failure(const Keeper::Ending& ending, const Capture& captur
 ProcessResult run_process(const Command& command) {
   const Capture output;
   const Capture errors;
-  auto arguments = pointers_to(command.arguments);
-  arguments.push_back(nullptr);
+  const auto arguments = pointers_to(command.arguments);
   const auto environment = environment_with(command.environment);
   const auto start = std::chrono::steady_clock::now();
   ProcessResult result;

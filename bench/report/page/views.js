@@ -64,8 +64,10 @@ function apiCards({ columns, rows }) {
   const headings = columns.map(textOf);
   /** @type {(row: Cell[], heading: string) => Cell} */
   const at = (row, heading) => row[headings.indexOf(heading)] ?? "";
+  /** A name wraps after a slash, and not inside its size. @param {string} text */
+  const breakable = (text) => text.split(/(?<=\/)/).flatMap((part) => [part, element("wbr")]);
   /** @param {Cell} cell */
-  const small = (cell) => element("small", { className: toneOf(cell) }, textOf(cell));
+  const small = (cell) => element("small", { className: toneOf(cell) }, ...breakable(textOf(cell)));
   /** @type {HTMLElement[]} */
   const cards = [];
   for (const row of rows) {

@@ -38,6 +38,8 @@ std::string bars_of(const ApiFinding& api, int& y) {
   std::vector<const Contestant*> entries = api.designs;
   entries.resize(std::min(entries.size(), Brevity{}.designs));
   entries.push_back(other);
+  if (const Contestant* engine = contest.context(); engine && engine != other)
+    entries.push_back(engine);
   double longest = 0;
   for (const Contestant* entry : entries) longest = std::max(longest, entry->figure.value);
 
@@ -46,22 +48,23 @@ std::string bars_of(const ApiFinding& api, int& y) {
   for (const Contestant* entry : entries) {
     const double width = std::max(1.0, bar_width * entry->figure.value / longest);
     const bool is_pick = entry == api.pick;
-    const std::string name = entry == other ? marked_subject(*entry)
-                                            : design_name(*entry, api.throughput.workload->api()) +
-                                                  (is_pick ? " (pick)" : "");
+    const bool is_ours = entry->is_ours();
+    const std::string name =
+        !is_ours ? marked_subject(*entry)
+                 : design_name(*entry, api.throughput.workload->api()) + (is_pick ? " (pick)" : "");
     out += text(bar_left - 8, y + 12, is_pick ? "strong end" : "end", name);
     out += fmt::format(
         "<rect x=\"{}\" y=\"{}\" width=\"{:.1f}\" height=\"14\" rx=\"2\" class=\"{}\"/>\n",
         bar_left, y, width,
-        entry == other ? "peer"
-        : is_pick      ? "pick"
-                       : "design");
+        !is_ours  ? "peer"
+        : is_pick ? "pick"
+                  : "design");
     out += text(bar_left + width + 6, y + 12, "small", format_time(entry->figure.value));
-    const bool is_context = other->role == Role::runtime;
+    const bool is_context = (is_ours ? other : entry)->role == Role::runtime;
     out += text(chart_width - 20, y + 12, is_pick && !is_context ? "strong end" : "small end",
-                entry != other ? against_yardstick(contest, *entry).text
-                : is_context   ? "JavaScript, as context"
-                               : "best peer");
+                is_ours      ? against_yardstick(contest, *entry).text
+                : is_context ? "JavaScript, as context"
+                             : "best peer");
     y += line_height;
   }
   y += gap;

@@ -22,10 +22,9 @@ void add_yardsticks(Section& section, const ApiFinding& api, Role role) {
   for (const Contest* contest : {api.throughput.contest, api.latency.contest}) {
     const auto find = role == Role::peer ? &Contest::rival : &Contest::context;
     const Contestant* other = contest != nullptr ? (contest->*find)() : nullptr;
-    const bool is_here = other != nullptr;
-    row.emplace_back(is_here ? format_time(other->figure.value) : "");
-    row.emplace_back(is_here ? other->subject : "");
-    has_any |= is_here;
+    row.emplace_back(other != nullptr ? format_time(other->figure.value) : "");
+    row.emplace_back(other != nullptr ? other->subject : "");
+    has_any |= other != nullptr;
   }
   if (has_any) section.rows.push_back(std::move(row));
 }

@@ -38,6 +38,16 @@ test("a difference inside the noise is level, and a noisy row is not ranked", ()
   assert.match(answer([...ours, ...wild]), /too noisy to rank/);
 });
 
+test("latencies one step of the clock apart are level", () => {
+  const against = (theirs) =>
+    answer([
+      ...rows("immediate_latency/tick.node.ring/1", 1, { p50_ns: 20, clock_ns: 20 }),
+      ...rows("immediate_latency/libuv/1", 1, { p50_ns: theirs, clock_ns: 20 }),
+    ]);
+  assert.match(against(30), /20.0 ns level/);
+  assert.match(against(40), /20.0 ns 2.00x faster/);
+});
+
 test("a pick never changes the loop, and can be a user's own", () => {
   const ours = timed({ "post/tick.node.ring/1": 10, "post/tick.legacy.ring/1": 2, "post/libuv/1": 20 });
   assert.match(answer(ours), /default \(pick\)/);

@@ -182,6 +182,9 @@ TEST(Headline, DrawsOursBesideThePeerOrSaysWhatIsMissing) {
   const std::string svg =
       headline_svg(results({row("<w>/tick.node.ring/1", 2), row("<w>/libuv/1", 8)}));
   EXPECT_CONTAINS(svg, "&lt;w&gt;");
+  EXPECT_CONTAINS(
+      headline_svg(results({row("w/tick.node.ring/1", 2), row("w/libuv/1", 8), row("w/bun/1", 4)})),
+      ">bun (JS)<");
   EXPECT_CONTAINS(svg, R"(width="75.0")");
   EXPECT_CONTAINS(svg, R"(width="300.0")");
   EXPECT_CONTAINS(error_of([] { headline_svg(results({row("a", 1)})); }), "and a peer");

@@ -54,7 +54,7 @@ expect 2 '' '*cannot write*' right.json --html missing/run.html
 
 # Wherever memory runs out, the command says so. A sanitizer cannot even start under such a limit.
 if (ulimit -v 200000 && "$tickbench" --version) &>/dev/null; then
-  echo "{\"main\": [$(yes '{"nextTick": []},' | head -n 300000) {\"log\": \"end\"}]}" >long.json
+  echo "{\"main\": [$(yes '{"nextTick":[]},' | head -n 950000) {\"log\": \"end\"}]}" >long.json
   echo '{"main": [{"repeat": 2e6, "do": [{"nextTick": []}]}]}' >ticks.json
   echo '{"main": [{"async": [{"repeat": 1e6, "do": [{"then": []}]}]}, {"catch": [], "on": "^"}]}' >caught.json
   for kibibytes in 40000 55000 70000; do

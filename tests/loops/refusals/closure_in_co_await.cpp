@@ -11,7 +11,8 @@ struct Reply {
   std::shared_ptr<int> total;
 };
 
-tick::Promise<void> add_one(tick::NodeLoop<>& loop, const std::shared_ptr<int>& total) {
+tick::Promise<void> add_one([[maybe_unused]] tick::NodeLoop<>& loop,
+                            const std::shared_ptr<int>& total) {
 #ifdef INSIDE_THEN  // Refused by g++ 12: Name the promise first
   co_await loop.resolve(1).then([total](int step) { *total += step; }).then([] {});
 #elif defined(THROUGH_RESOLVE)       // Refused by g++ 12: Name the promise first

@@ -77,7 +77,9 @@ class Node10TimerRules {
   }
 
   bool is_due() {
-    return store.has_lists() && timing.wake_has_come(cached_, cached_ = timing.rough_stamp());
+    if (!store.has_lists()) return false;
+    cached_ = timing.rough_stamp();
+    return timing.wake_has_come(cached_, cached_);
   }
 
   void run_due(auto& checkpoint) {                                             // L2
