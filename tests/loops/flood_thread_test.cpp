@@ -96,6 +96,7 @@ TEST_F(Flood, ThreadsThatShareARemoteTakeItFromEachOther) {
   // More than a gate has seats for.
   std::array<int, 10> next{};
   std::vector<std::jthread> producers;
+  producers.reserve(next.size());
   for (const auto remote = std::make_shared<Remote>(loop.remote()); int& own : next) {
     producers.emplace_back([&own, remote] {
       for (int turn = 0; turn < 3 * flood; ++turn) {
