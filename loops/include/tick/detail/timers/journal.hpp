@@ -75,7 +75,7 @@ class TimerJournal {
   [[gnu::always_inline]] void apply_up_to(std::size_t end, const TimerLists& lists,
                                           auto apply) noexcept {
     const std::size_t first = std::exchange(applied_, end);
-    for (std::size_t place = first; lists.has_many_lists() && place != end; ++place) {
+    for (std::size_t place = first; lists.has_cold_list_ends() && place != end; ++place) {
       if (at(place).call != Call::clear) lists.prefetch_last(at(place).timer.delay);
     }
     for (std::size_t place = first; place != end; ++place) apply(at(place));

@@ -63,6 +63,10 @@ class TimerLists : Pinned {
 
   bool has_many_lists() const noexcept { return heads_.size() > 32; }
   bool outgrows_cache() const noexcept { return slots_.allocated() > cached_timers; }
+  /// Whether the last timers of the lists have left even the largest cache.
+  bool has_cold_list_ends() const noexcept {
+    return has_many_lists() && slots_.allocated() > 4 * cached_timers;
+  }
 
   // Forced inline, because g++ deletes calls to a function that only prefetches.
   [[gnu::always_inline]] void prefetch_timer(SlotIndex index) const noexcept {
