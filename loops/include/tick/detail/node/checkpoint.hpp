@@ -10,7 +10,8 @@
 
 namespace tick::detail {
 
-/// Says which of the rejections on the list are reported. begin() comes before the first.
+/// Says which of the rejections on the list are reported. begin() comes before the first that
+/// has no handler.
 template <class R>
 concept RejectionRule = requires(const StateList& rejections, const State& rejection) {
   R::begin(rejections);
@@ -72,11 +73,15 @@ class NodeCheckpointRules {
   }
 
   static void report(auto& checkpoint, PromiseCore& promises) {
-    Rejections::begin(promises.rejections);
+    bool has_begun = false;
     for (const State* last = promises.rejections.last(); last != nullptr;) {
+      if (!has_begun && (promises.rejections.first()->flags & State::handled) == 0) {
+        Rejections::begin(promises.rejections);
+        has_begun = true;
+      }
       State& state = promises.unlist_rejection();
       if (&state == last) last = nullptr;
-      std::exception_ptr error = Rejections::reports(state) ? state.error : nullptr;
+      std::exception_ptr error = has_begun && Rejections::reports(state) ? state.error : nullptr;
       PromiseCore::release(state);
       if (error) checkpoint.guarded([&] { checkpoint.errors().report_unhandled(error); });
     }

@@ -167,7 +167,9 @@ class Timers {
   }
 
   auto applier() noexcept {
-    return [this](const TimerJournal::Entry& entry) { apply(entry); };
+    return [this](const TimerJournal::Entry& entry) __attribute__((always_inline)) {
+      apply(entry);
+    };
   }
 
   [[gnu::always_inline]] void defer(const TimerJournal::Entry& entry) noexcept {
